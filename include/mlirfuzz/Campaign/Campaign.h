@@ -1,0 +1,43 @@
+// Runs workers and triage on a folder until the time is up or Ctrl-C.
+
+#ifndef MLIRFUZZ_CAMPAIGN_CAMPAIGN_H
+#define MLIRFUZZ_CAMPAIGN_CAMPAIGN_H
+
+#include "mlirfuzz/Campaign/Triager.h"
+#include "mlirfuzz/Engine/Settings.h"
+#include "mlirfuzz/Engine/Statistics.h"
+
+namespace mlirfuzz {
+
+struct CampaignOptions {
+  /// Empty for all.
+  std::vector<std::string> targets;
+  Settings settings;
+  /// 0 for no limit.
+  double seconds = 0;
+  unsigned jobs = 1;
+  uint64_t seed = 0;
+  /// Ends the campaign at the first finding whose title has this.
+  std::string until;
+
+  /// Fails if a target, a pass, a dialect or a seed path does not exist.
+  Error check() const;
+};
+
+/// A campaign at one moment.
+struct Progress {
+  double seconds = 0, secondsSinceFinding = 0;
+  size_t findings = 0;
+  std::map<std::string, WorkerStatistics> workers;
+  /// Those that have come since the last report.
+  std::vector<Finding> news;
+};
+
+/// Calls `report` about once a second. Returns whether Ctrl-C ended the run.
+Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
+                           const TriageOptions &triage,
+                           function_ref<void(const Progress &)> report);
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_CAMPAIGN_CAMPAIGN_H

@@ -1,0 +1,38 @@
+// A campaign folder. This class owns its layout, which docs/findings.md shows.
+
+#ifndef MLIRFUZZ_CAMPAIGN_FOLDER_H
+#define MLIRFUZZ_CAMPAIGN_FOLDER_H
+
+#include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Triage/Store.h"
+
+namespace mlirfuzz {
+
+class Folder {
+public:
+  /// Opens a folder that mlirfuzz has made.
+  static Expected<Folder> open(StringRef root);
+  /// Opens or makes the folder, and keeps other runs out while this one lives.
+  static Expected<Folder> openForRun(StringRef root);
+  static bool isCampaign(StringRef root);
+
+  StringRef path() const { return root; }
+  Store store() const { return Store(joinPath(root, "findings")); }
+  std::string corpus(StringRef target) const { return joinPath(root, "corpus", target); }
+  std::string queue() const { return joinPath(root, "queue"); }
+  std::string workers() const { return joinPath(root, "workers"); }
+  std::string workerStatistics(StringRef name) const { return joinPath(workers(), name + ".json"); }
+  std::string workerLog(StringRef name) const { return joinPath(workers(), name + ".log"); }
+  std::string inputIndex() const { return joinPath(root, "inputs.json"); }
+  std::string report() const { return joinPath(root, "report"); }
+
+private:
+  explicit Folder(StringRef root) : root(root) {}
+
+  std::string root;
+  std::optional<FileLock> lock;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_CAMPAIGN_FOLDER_H

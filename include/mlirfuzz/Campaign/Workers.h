@@ -1,0 +1,63 @@
+// The harness processes of a campaign, and who gets the cores.
+
+#ifndef MLIRFUZZ_CAMPAIGN_WORKERS_H
+#define MLIRFUZZ_CAMPAIGN_WORKERS_H
+
+#include "mlirfuzz/Campaign/Folder.h"
+#include "mlirfuzz/Engine/Settings.h"
+#include "mlirfuzz/Engine/Statistics.h"
+
+#include <sys/types.h>
+
+namespace mlirfuzz {
+
+/// The targets whose harnesses lie beside this program.
+std::vector<std::string> availableTargets();
+
+/// The statistics that each worker of the folder has last written.
+std::map<std::string, WorkerStatistics> readWorkerStatistics(const Folder &folder);
+
+/// There may be more workers than cores. Those whose turn it is not are paused,
+/// so that they keep what they have learned.
+class Workers {
+public:
+  Workers(const Folder &folder, ArrayRef<std::string> targets, const Settings &settings,
+          unsigned jobs, uint64_t seed);
+  Workers(const Workers &) = delete;
+  /// Kills all.
+  ~Workers();
+
+  /// Gives the next turn to the workers that have had the least time for what
+  /// their target yields, and restarts those that have died. `yields` counts
+  /// the recent findings of each target.
+  Error schedule(const std::map<std::string, double> &yields);
+
+private:
+  struct Worker {
+    std::string name, target;
+    pid_t process = 0;
+    bool running = false;
+    /// Its time so far, each second divided by its weight then.
+    double debt = 0;
+    /// Its time, fading as the yields do.
+    double recentSeconds = 0;
+    unsigned starts = 0;
+    double startedAt = 0;
+  };
+  Error start(Worker &worker);
+  Error reap(Worker &worker);
+
+  const Folder &folder;
+  const Settings &settings;
+  unsigned jobs;
+  uint64_t seed;
+  std::vector<Worker> workers;
+  double lastTurn;
+};
+
+/// How much of a finding or a second still counts after `seconds`.
+double fade(double seconds);
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_CAMPAIGN_WORKERS_H

@@ -1,0 +1,31 @@
+// The edge counters of the instrumented code.
+//
+// The linker sends their registration here (--wrap), so that an engine sees
+// them only if it is given them.
+
+#ifndef MLIRFUZZ_ENGINE_COVERAGE_H
+#define MLIRFUZZ_ENGINE_COVERAGE_H
+
+#include "mlirfuzz/Support/LLVM.h"
+
+namespace mlirfuzz {
+
+/// One counter for each edge.
+llvm::MutableArrayRef<uint8_t> coverageCounters();
+
+/// For each edge its address, and 1 if it is the entry of a function.
+struct CoveragePoint {
+  uintptr_t address, isEntry;
+};
+ArrayRef<CoveragePoint> coveragePoints();
+
+/// An edge's index in the upper bits, and in the lowest three the power of two
+/// of how often it ran.
+using Feature = uint32_t;
+
+/// The features of the counters that are not zero. Zeroes them.
+std::vector<Feature> takeFeatures();
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_ENGINE_COVERAGE_H

@@ -1,0 +1,32 @@
+// What a user can tell a harness, beyond the flags of its engine.
+
+#ifndef MLIRFUZZ_ENGINE_SETTINGS_H
+#define MLIRFUZZ_ENGINE_SETTINGS_H
+
+#include "mlirfuzz/Mutate/SeedPool.h"
+
+namespace mlirfuzz {
+
+struct Settings {
+  /// Files and folders of further seeds.
+  std::vector<std::string> seeds;
+  bool defaultSeeds = true;
+  Focus focus;
+  /// For measurements: whether coverage decides what is kept, and whether the
+  /// target's mutator is used rather than the engine's own.
+  bool feedback = true, structured = true;
+  /// In a campaign: the folder for crashes, and the file for statistics.
+  std::string queue, statistics;
+
+  /// Reads the arguments that start with two dashes, which libFuzzer ignores.
+  static Expected<Settings> parse(ArrayRef<const char *> arguments);
+  /// The arguments that parse() reads back.
+  std::vector<std::string> arguments() const;
+
+  /// Fails if a seed path, a pass or a dialect does not exist.
+  Error check() const;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_ENGINE_SETTINGS_H

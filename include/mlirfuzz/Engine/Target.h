@@ -1,0 +1,34 @@
+// What one harness fuzzes.
+
+#ifndef MLIRFUZZ_ENGINE_TARGET_H
+#define MLIRFUZZ_ENGINE_TARGET_H
+
+#include "mlirfuzz/Mutate/Mutator.h"
+
+namespace mlirfuzz {
+
+struct Target {
+  /// The harness is called mlir-<name>-fuzzer.
+  StringRef name;
+  Format format;
+  /// The flags that every input runs with; none if each brings its own.
+  std::optional<StringRef> pipeline;
+  /// Whether the passes are what is under test. Then coverage counts only from
+  /// the first pass on, and inputs that do not verify are not kept.
+  bool testsPasses;
+  MutatorFactory makeMutator;
+  /// The folders of the harvest that hold its seeds.
+  std::vector<StringRef> harvest;
+
+  /// Reads an input as this target runs it.
+  Expected<Case> decode(StringRef input) const;
+  /// Writes a case as this target's input.
+  std::string encode(Case testCase) const;
+};
+
+/// Each harness defines this.
+Target harnessTarget();
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_ENGINE_TARGET_H

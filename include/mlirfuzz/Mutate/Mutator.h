@@ -1,0 +1,56 @@
+// The mutators, one for each kind of input. They know no engine.
+//
+// A mutator calls MLIR on IR of its own making, so it may crash. The engines
+// run it in a sandbox.
+
+#ifndef MLIRFUZZ_MUTATE_MUTATOR_H
+#define MLIRFUZZ_MUTATE_MUTATOR_H
+
+#include "mlirfuzz/Execute/Workspace.h"
+#include "mlirfuzz/Mutate/SeedPool.h"
+
+namespace mlirfuzz {
+
+/// What mutators work with. The seed pool is finished.
+struct Materials {
+  Workspace &workspace;
+  SeedPool &seeds;
+  Scoreboard &scores;
+  Focus focus;
+};
+
+class Mutator {
+public:
+  virtual ~Mutator() = default;
+
+  /// Does ahead of time what would otherwise be repeated after each crash.
+  virtual void warmUp() {}
+
+  /// A variant of `parent`, which may be anything; none if this finds none.
+  virtual std::optional<Case> mutate(const Case &parent, Random &random) = 0;
+
+  /// After a crash in mutate(): the case that MLIR was working on, if any.
+  virtual std::optional<Case> salvage() { return std::nullopt; }
+};
+
+using MutatorFactory = std::unique_ptr<Mutator> (*)(Materials &);
+
+/// Makes IR that verifies.
+std::unique_ptr<Mutator> makeValidIRMutator(Materials &materials);
+/// Makes IR that verifies, and pipelines that concern it.
+std::unique_ptr<Mutator> makeIRAndPipelineMutator(Materials &materials);
+/// Makes IR that parses but often does not verify.
+std::unique_ptr<Mutator> makeAlmostValidIRMutator(Materials &materials);
+/// Edits the tokens of custom syntax.
+std::unique_ptr<Mutator> makeTextMutator(Materials &materials);
+/// Edits bytecode inside its framing.
+std::unique_ptr<Mutator> makeBytecodeMutator(Materials &materials);
+/// Edits SPIR-V instructions.
+std::unique_ptr<Mutator> makeSPIRVMutator(Materials &materials);
+
+/// A number at which code tends to go wrong, or one close to `near`.
+int64_t boundaryInteger(Random &random, int64_t near);
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_MUTATE_MUTATOR_H

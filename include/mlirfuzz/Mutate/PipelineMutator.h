@@ -1,0 +1,54 @@
+// Chooses passes that concern the IR, with their options and nesting.
+
+#ifndef MLIRFUZZ_MUTATE_PIPELINEMUTATOR_H
+#define MLIRFUZZ_MUTATE_PIPELINEMUTATOR_H
+
+#include "mlirfuzz/Mutate/Mutator.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace mlirfuzz {
+
+class PipelineMutator {
+public:
+  explicit PipelineMutator(Materials &materials);
+
+  /// Changes `pipeline`, with the op `subject` of `module` in mind.
+  void mutate(Pipeline &pipeline, mlir::ModuleOp module,
+              mlir::OperationName subject, Random &random);
+
+  /// Drops the steps that are out of focus, nests the others to suit `module`,
+  /// and adds one if none is left. Charges the current mutant to the passes.
+  void fit(Pipeline &pipeline, mlir::ModuleOp module, mlir::OperationName subject,
+           Random &random);
+
+  /// The pass of rank `rank` among those that concern `ops`, if there is one.
+  std::optional<PassStep> concerning(ArrayRef<mlir::OperationName> ops, size_t rank);
+
+private:
+  struct PassFacts {
+    bool isAllowed;
+    Scoreboard::Arm arm;
+    /// The lists of options that the seeds use.
+    std::vector<std::vector<std::string>> seenOptions;
+    /// One instance, to ask where it can run; null until then.
+    std::unique_ptr<mlir::OpPassManager> instance;
+  };
+  /// Indices into the catalog, and how often seeds pair them with something.
+  using Affinity = llvm::MapVector<size_t, double>;
+
+  PassStep newStep(mlir::OperationName subject, Random &random);
+  void mutateOptions(PassStep &step, Random &random);
+  bool canRunOn(size_t pass, mlir::Operation *op);
+  void place(PassStep &step, mlir::ModuleOp module, Random &random);
+
+  Materials &materials;
+  std::vector<PassFacts> passes;
+  llvm::DenseMap<mlir::OperationName, Affinity> byOp;
+  llvm::StringMap<Affinity> byDialect;
+  Affinity general, all;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_MUTATE_PIPELINEMUTATOR_H

@@ -1,0 +1,95 @@
+// What each choice of the mutators has cost and earned, and the weights that
+// follow from it. The counts are shared with forked processes, so they outlive
+// a crash.
+
+#ifndef MLIRFUZZ_MUTATE_SCOREBOARD_H
+#define MLIRFUZZ_MUTATE_SCOREBOARD_H
+
+#include "mlirfuzz/Support/Random.h"
+#include "mlirfuzz/Support/Shared.h"
+
+namespace mlirfuzz {
+
+class Scoreboard {
+public:
+  using Arm = unsigned;
+  enum Group : uint8_t { Strategy, Pass, Dialect, GroupCount };
+
+  struct Row {
+    uint64_t tried, valid, coverage, crashes;
+    /// These fade with time.
+    double reward, seconds;
+  };
+
+  /// Adds a choice. All must be added before the first fork.
+  Arm add(Group group, StringRef name);
+
+  /// How the arm's recent yield compares with that of its group.
+  double factor(Arm arm) const;
+
+  /// Counts an attempt whose result does or does not verify.
+  void countAttempt(Arm arm, bool valid);
+  /// Notes that `arm` has a part in the current mutant.
+  void use(Arm arm);
+  /// Charges and rewards the arms of the current mutant. If the mutator has not
+  /// verified it, `valid` says how the target took it.
+  void settle(double seconds, bool newCoverage, bool newCrash, bool valid);
+
+  void forEach(Group group,
+               function_ref<void(StringRef, const Row &)> visit) const;
+
+private:
+  static constexpr size_t kMaxArms = 4096, kMaxCurrent = 32;
+  struct Counts {
+    Row rows[kMaxArms], totals[GroupCount];
+    Arm current[kMaxCurrent];
+    size_t currentCount;
+    bool attemptCounted;
+    double secondsSinceFade;
+  };
+  std::vector<std::pair<Group, std::string>> arms;
+  Shared<Counts> counts;
+};
+
+/// One row of a mutator's table of strategies.
+template <typename Editor> struct Strategy {
+  llvm::StringLiteral name;
+  /// The weight before anything has been measured.
+  double prior;
+  /// Returns false if it finds nothing to work on.
+  bool (*apply)(Editor &);
+};
+
+/// A table of strategies, from which to pick by prior and yield.
+template <typename Editor> class StrategySet {
+public:
+  explicit StrategySet(Scoreboard &scores) : scores(scores) {}
+
+  void add(ArrayRef<Strategy<Editor>> table) {
+    for (const Strategy<Editor> &strategy : table)
+      entries.emplace_back(strategy,
+                           scores.add(Scoreboard::Strategy, strategy.name));
+  }
+
+  /// Applies a strategy that has something to work on, and returns its arm.
+  std::optional<Scoreboard::Arm> apply(Editor &editor, Random &random) {
+    for (int attempt = 0; attempt < 16; ++attempt) {
+      auto &[strategy, arm] =
+          entries[random.weighted(entries.size(), [&](size_t index) {
+            return entries[index].first.prior *
+                   scores.factor(entries[index].second);
+          })];
+      if (strategy.apply(editor))
+        return arm;
+    }
+    return std::nullopt;
+  }
+
+private:
+  Scoreboard &scores;
+  std::vector<std::pair<Strategy<Editor>, Scoreboard::Arm>> entries;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_MUTATE_SCOREBOARD_H

@@ -1,0 +1,74 @@
+// The seeds of a target, indexed by the ops that they mention.
+
+#ifndef MLIRFUZZ_MUTATE_SEEDPOOL_H
+#define MLIRFUZZ_MUTATE_SEEDPOOL_H
+
+#include "mlirfuzz/Case/Case.h"
+#include "mlirfuzz/Mutate/Scoreboard.h"
+
+#include "mlir/IR/OperationSupport.h"
+
+namespace mlirfuzz {
+
+struct Seed {
+  Case testCase;
+  SmallVector<mlir::OperationName, 0> ops;
+  /// Whether the harvest has seen this build of MLIR read it without a crash.
+  bool isHarvested;
+};
+
+/// What a campaign is to concentrate on. An empty list means everything.
+struct Focus {
+  std::vector<std::string> passes, dialects;
+};
+
+/// Whether the name of `pass` says that it works on `dialect`.
+bool passNamesDialect(StringRef pass, StringRef dialect);
+
+class SeedPool {
+public:
+  SeedPool(mlir::MLIRContext &context, Scoreboard &scores)
+      : context(context), scores(scores) {}
+
+  void add(Case testCase, bool isHarvested);
+  /// Adds the cases under `path` that are, or are not, SPIR-V.
+  Error addFiles(StringRef path, bool spirv, bool isHarvested);
+  /// Ends the adding.
+  void finish(const Focus &focus);
+
+  ArrayRef<Seed> all() const { return seeds; }
+  /// The seeds in the order in which to run them unmutated: the user's first,
+  /// then those in focus, with rare ops before common ones.
+  ArrayRef<const Seed *> sweepOrder() const { return order; }
+
+  /// A seed such that rare ops get their turn; null if there is none.
+  const Seed *pick(Random &random);
+  /// A seed that has `op`; null if there is none.
+  const Seed *pickWith(mlir::OperationName op, Random &random) const;
+
+  /// The ops of a dialect, which is picked by its size and yield.
+  ArrayRef<mlir::OperationName> pickDialect(Random &random);
+  ArrayRef<mlir::OperationName> opsOf(StringRef dialect) const;
+  /// Charges the current mutant to the dialect of `op`.
+  void charge(mlir::OperationName op);
+
+private:
+  struct DialectEntry {
+    StringRef name;
+    std::vector<mlir::OperationName> ops;
+    double prior;
+    Scoreboard::Arm arm;
+  };
+  const DialectEntry *find(StringRef dialect) const;
+
+  mlir::MLIRContext &context;
+  Scoreboard &scores;
+  std::vector<Seed> seeds;
+  std::vector<const Seed *> order, own, focused;
+  std::vector<DialectEntry> dialects;
+  llvm::DenseMap<mlir::OperationName, std::vector<const Seed *>> byOp;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_MUTATE_SEEDPOOL_H

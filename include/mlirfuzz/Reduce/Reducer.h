@@ -1,0 +1,46 @@
+// Makes a case and its pipeline as small as they can be while they still fail.
+
+#ifndef MLIRFUZZ_REDUCE_REDUCER_H
+#define MLIRFUZZ_REDUCE_REDUCER_H
+
+#include "mlirfuzz/Engine/Sandbox.h"
+#include "mlirfuzz/Triage/ExternalTool.h"
+#include "mlirfuzz/Triage/Replayer.h"
+
+namespace mlirfuzz {
+
+class Reducer {
+public:
+  using Test = function_ref<bool(const Case &)>;
+
+  Reducer();
+  ~Reducer();
+
+  /// Reduces for at most about `seconds`, keeping `test` true. With `byText`,
+  /// tokens are removed too, whatever that does to the IR.
+  Case reduce(Case testCase, Test test, bool byText, double seconds);
+
+  /// Reduces a case that has `fault`. The result has the same signature in a
+  /// fresh process, or is the case itself.
+  Case reduce(const Case &testCase, const Fault &fault, Replayer &replayer);
+
+  /// Reduces a case that crashes `tool`, keeping the place of the crash.
+  Case reduce(const Case &testCase, const ExternalTool &tool);
+
+  /// The name of each op of the case, the module included; none if it does not
+  /// parse.
+  std::vector<std::string> opsOf(const Case &testCase);
+
+private:
+  bool applyAll(size_t reduction, Case &testCase, Test test, double deadline);
+  std::string handle(StringRef request);
+
+  /// What the sandbox works with.
+  struct Tools;
+  std::unique_ptr<Tools> tools;
+  Sandbox sandbox;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_REDUCE_REDUCER_H

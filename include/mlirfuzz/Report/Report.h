@@ -1,0 +1,35 @@
+// The findings of a folder, for those who take them over.
+
+#ifndef MLIRFUZZ_REPORT_REPORT_H
+#define MLIRFUZZ_REPORT_REPORT_H
+
+#include "mlirfuzz/Campaign/Folder.h"
+
+namespace mlirfuzz {
+
+/// A finding with the texts that every form of report shows.
+struct Dossier {
+  Finding finding;
+  /// The name of the reduced case's file, and its contents for people.
+  std::string file, reproducer;
+  std::string command, stack;
+
+  static Expected<Dossier> load(const Store &store, Finding finding);
+};
+
+/// An issue for MLIR's tracker. `related` are the others of its group.
+std::string renderMarkdown(const Dossier &dossier, ArrayRef<const Finding *> related);
+
+/// One page that needs nothing else.
+Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers);
+
+/// A SARIF 2.1.0 log.
+llvm::json::Value renderSARIF(ArrayRef<Finding> findings);
+
+/// Writes each finding's rank and report.md, and the folder's index.html,
+/// findings.json and findings.sarif. Returns the ranked findings.
+Expected<std::vector<Finding>> writeReports(const Folder &folder);
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_REPORT_REPORT_H

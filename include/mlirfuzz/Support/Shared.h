@@ -1,0 +1,37 @@
+// Memory that stays shared between a process and the ones that it forks.
+
+#ifndef MLIRFUZZ_SUPPORT_SHARED_H
+#define MLIRFUZZ_SUPPORT_SHARED_H
+
+#include "llvm/Support/ErrorHandling.h"
+
+#include <new>
+#include <sys/mman.h>
+
+namespace mlirfuzz {
+
+/// One zero-initialized T, which must not own memory. Pages cost nothing until
+/// they are touched.
+template <typename T> class Shared {
+public:
+  Shared() {
+    void *memory = mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+      llvm::report_bad_alloc_error("cannot map shared memory");
+    value = new (memory) T;
+  }
+  Shared(const Shared &) = delete;
+  Shared &operator=(const Shared &) = delete;
+  ~Shared() { munmap(value, sizeof(T)); }
+
+  T *operator->() const { return value; }
+  T &operator*() const { return *value; }
+
+private:
+  T *value;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_SUPPORT_SHARED_H

@@ -1,0 +1,41 @@
+// Stack frames, and the part that each can have in a fault.
+
+#ifndef MLIRFUZZ_TRIAGE_FRAME_H
+#define MLIRFUZZ_TRIAGE_FRAME_H
+
+#include "mlirfuzz/Support/LLVM.h"
+
+namespace mlirfuzz {
+
+struct Frame {
+  /// See share/frames.txt.
+  enum Role : uint8_t { Noise, Helper, Utility, Driver, Culprit };
+
+  /// The qualified name, without template and call arguments. A lambda has the
+  /// name of the function around it.
+  std::string function;
+  /// Relative to the llvm-project tree. Prebuilt code has at most a base name.
+  std::string file;
+  unsigned line = 0;
+  /// The line on which the function starts.
+  unsigned firstLine = 0;
+  /// The first template argument: for a cast, the type that was expected.
+  std::string subject;
+  Role role = Noise;
+
+  /// Makes a frame from a demangled name and classifies it.
+  static Frame make(StringRef name, StringRef file, unsigned line, unsigned firstLine);
+
+  /// `file:line`, as far as known.
+  std::string location() const;
+};
+
+/// A demangled name without its return type, template and call arguments.
+std::string bareName(StringRef name);
+
+/// `name` without the namespaces that say nothing: mlir and detail.
+std::string shortName(StringRef name);
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_TRIAGE_FRAME_H

@@ -1,0 +1,29 @@
+// A file of signatures that a team has already dealt with.
+//
+// Each line is `ID [STATUS [URL]]`, and `#` after a space starts a comment.
+
+#ifndef MLIRFUZZ_TRIAGE_KNOWN_H
+#define MLIRFUZZ_TRIAGE_KNOWN_H
+
+#include "mlirfuzz/Triage/Finding.h"
+
+namespace mlirfuzz {
+
+class KnownFindings {
+public:
+  Error read(StringRef path);
+
+  /// Gives a finding that is new here the status that the file has for it.
+  void apply(Finding &finding) const;
+
+  /// The line for `finding`.
+  static std::string format(const Finding &finding);
+
+private:
+  /// The status and the URL of each id.
+  llvm::StringMap<std::pair<std::string, std::string>> entries;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_TRIAGE_KNOWN_H

@@ -1,0 +1,146 @@
+#include "mlirfuzz/Campaign/Campaign.h"
+
+#include "mlirfuzz/Campaign/QueueTriage.h"
+#include "mlirfuzz/Campaign/Workers.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <csignal>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace mlirfuzz {
+
+Error CampaignOptions::check() const {
+  std::vector<std::string> available = availableTargets();
+  if (available.empty())
+    return createStringError("there is no mlir-*-fuzzer in " + installedPath("bin") +
+                             "; build the harnesses with scripts/build.sh");
+  for (const std::string &target : targets)
+    if (!llvm::is_contained(available, target))
+      return createStringError("unknown target '" + target + "': " +
+                               installedPath("bin/mlir-" + target + "-fuzzer") +
+                               " does not exist. The targets that are built are " +
+                               llvm::join(available, ", "));
+  if (settings.defaultSeeds && listFolder(installedPath("share/mlirfuzz/seeds")).empty())
+    return createStringError("the default seeds are missing; build them with scripts/build.sh, "
+                             "or give --no-default-seeds");
+  return settings.check();
+}
+
+/// Shared with the triage process.
+static std::atomic<Phase> *phase;
+
+namespace {
+class Supervisor {
+public:
+  Supervisor(const Folder &folder, const CampaignOptions &options,
+             function_ref<void(const Progress &)> report)
+      : folder(folder), options(options), report(report) {
+    for (const std::string &id : folder.store().ids())
+      ids.insert(id);
+  }
+
+  /// Fuzzes until the end, or until the triage process fails.
+  Error fuzz(pid_t triage);
+  /// Reports progress; returns whether the finding that ends the run has come.
+  bool observe();
+
+  const double start = now();
+
+private:
+  const Folder &folder;
+  const CampaignOptions &options;
+  function_ref<void(const Progress &)> report;
+  llvm::StringSet<> ids;
+  std::map<std::string, double> yields;
+  double lastFinding = start, lastObserved = start;
+};
+} // namespace
+
+bool Supervisor::observe() {
+  Progress progress;
+  bool isReached = false;
+  double factor = fade(now() - std::exchange(lastObserved, now()));
+  for (auto &entry : yields)
+    entry.second *= factor;
+  Store store = folder.store();
+  for (const std::string &id : store.ids()) {
+    if (!ids.insert(id).second)
+      continue;
+    if (std::optional<Finding> finding = llvm::expectedToOptional(store.load(id))) {
+      lastFinding = now();
+      yields[finding->target] += worthOf(*finding);
+      isReached |= !options.until.empty() && StringRef(finding->title).contains(options.until);
+      progress.news.push_back(std::move(*finding));
+    }
+  }
+  progress.seconds = now() - start;
+  progress.secondsSinceFinding = now() - lastFinding;
+  progress.findings = ids.size();
+  progress.workers = readWorkerStatistics(folder);
+  report(progress);
+  return isReached;
+}
+
+Error Supervisor::fuzz(pid_t triage) {
+  std::vector<std::string> targets = options.targets;
+  // Only one target takes its passes from the user.
+  if (targets.empty() && !options.settings.focus.passes.empty())
+    targets = {"passes"};
+  Workers workers(folder, targets.empty() ? availableTargets() : targets, options.settings,
+                  options.jobs, options.seed);
+  double end = options.seconds > 0 ? start + options.seconds : HUGE_VAL;
+  auto goesOn = [&] {
+    siginfo_t exited{};
+    waitid(P_PID, triage, &exited, WEXITED | WNOHANG | WNOWAIT);
+    return *phase == Phase::Fuzzing && now() < end && !exited.si_pid;
+  };
+  while (goesOn()) {
+    if (Error error = workers.schedule(yields))
+      return error;
+    for (double next = now() + 1; now() < next && goesOn();)
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    if (observe())
+      break;
+  }
+  return Error::success();
+}
+
+Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
+                           const TriageOptions &triage,
+                           function_ref<void(const Progress &)> report) {
+  std::ignore = llvm::sys::fs::remove_directories(folder.workers());
+  if (Error error = llvm::joinErrors(makeFolder(folder.workers()), makeFolder(folder.queue())))
+    return error;
+  Shared<std::atomic<Phase>> shared;
+  phase = &*shared;
+  for (int number : {SIGINT, SIGTERM})
+    signal(number, [](int) { *phase = Phase::Interrupted; });
+
+  Supervisor supervisor(folder, options, report);
+  Capture problem;
+  pid_t triageProcess = forkChild([&] {
+    // When the workers have all the cores, triage gets a smaller share.
+    std::ignore = nice(2);
+    problem.attachTo(STDERR_FILENO);
+    Error error = triageQueue(folder, triage, *phase, supervisor.start);
+    int status = error ? 2 : 0;
+    llvm::errs() << toString(std::move(error));
+    return status;
+  });
+  Error error = supervisor.fuzz(triageProcess);
+  Phase fuzzing = Phase::Fuzzing;
+  phase->compare_exchange_strong(fuzzing, error ? Phase::Interrupted : Phase::Ending);
+  if (waitForChild(triageProcess) != 0 && !error)
+    error = createStringError("triage has failed: " + problem.take(1500));
+  supervisor.observe();
+  for (int number : {SIGINT, SIGTERM})
+    signal(number, SIG_DFL);
+  if (error)
+    return error;
+  return *phase == Phase::Interrupted;
+}
+
+} // namespace mlirfuzz

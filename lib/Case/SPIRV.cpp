@@ -1,0 +1,92 @@
+#include "mlirfuzz/Case/SPIRV.h"
+
+#include "mlirfuzz/Case/Case.h"
+
+#include "spirv-tools/libspirv.hpp"
+
+namespace mlirfuzz {
+
+static std::vector<uint32_t> toWords(StringRef bytes) {
+  std::vector<uint32_t> words(bytes.size() / 4);
+  std::copy_n(bytes.data(), words.size() * 4,
+              reinterpret_cast<char *>(words.data()));
+  return words;
+}
+
+static std::string toBytes(ArrayRef<uint32_t> words) {
+  return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
+}
+
+std::optional<SPIRVModule> SPIRVModule::decode(StringRef bytes) {
+  std::vector<uint32_t> words = toWords(bytes);
+  SPIRVModule module;
+  if (words.size() < module.header.size() ||
+      detectFormat(bytes) != Format::SPIRV)
+    return std::nullopt;
+  std::copy_n(words.begin(), module.header.size(), module.header.begin());
+  ArrayRef<uint32_t> rest = ArrayRef(words).drop_front(module.header.size());
+  while (!rest.empty()) {
+    size_t count = rest[0] >> 16;
+    if (count == 0 || count > rest.size())
+      break;
+    module.instructions.push_back({static_cast<uint16_t>(rest[0]),
+                                   llvm::to_vector<6>(rest.slice(1, count - 1))});
+    rest = rest.drop_front(count);
+  }
+  return module;
+}
+
+std::string SPIRVModule::encode() const {
+  std::vector<uint32_t> words(header.begin(), header.end());
+  for (const SPIRVInstruction &instruction : instructions) {
+    words.push_back((instruction.operands.size() + 1) << 16 |
+                    instruction.opcode);
+    llvm::append_range(words, instruction.operands);
+  }
+  return toBytes(words);
+}
+
+bool isSPIRVAssembly(StringRef text) {
+  for (StringRef line : llvm::split(text, '\n')) {
+    line = line.trim();
+    if (!line.empty() && !line.starts_with(";"))
+      return line.starts_with("OpCapability") ||
+             line.starts_with("OpMemoryModel");
+  }
+  return false;
+}
+
+/// Calls `action` on SPIRV-Tools and turns its complaint into an error.
+static Error withTools(spv_target_env version,
+                       function_ref<bool(spvtools::SpirvTools &)> action) {
+  spvtools::SpirvTools tools(version);
+  std::string problem = "invalid SPIR-V";
+  tools.SetMessageConsumer([&](spv_message_level_t, const char *,
+                               const spv_position_t &at, const char *message) {
+    problem = ("SPIR-V line " + Twine(at.line + 1) + ": " + message).str();
+  });
+  return action(tools) ? Error::success() : createStringError(problem);
+}
+
+Expected<std::string> assembleSPIRV(StringRef text) {
+  std::vector<uint32_t> words;
+  // Older releases of MLIR refuse version 1.6.
+  if (Error error = withTools(SPV_ENV_UNIVERSAL_1_5, [&](auto &tools) {
+        return tools.Assemble(text.data(), text.size(), &words,
+                              SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS);
+      }))
+    return error;
+  return toBytes(words);
+}
+
+Expected<std::string> disassembleSPIRV(StringRef binary) {
+  std::string text;
+  if (Error error = withTools(SPV_ENV_UNIVERSAL_1_6, [&](auto &tools) {
+        return tools.Disassemble(toWords(binary), &text,
+                                 SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
+      }))
+    return error;
+  return text;
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,224 @@
+#include "mlirfuzz/Execute/Workspace.h"
+
+#include "mlirfuzz/Execute/Probe.h"
+#include "mlirfuzz/Execute/Project.h"
+
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Target/SPIRV/Deserialization.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace mlirfuzz {
+
+const DialectRegistry &projectRegistry() {
+  static DialectRegistry registry;
+  static const bool filled = (registerProject(registry), true);
+  (void)filled;
+  return registry;
+}
+
+std::string printGeneric(Operation *op) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  op->print(os, OpPrintingFlags().printGenericOpForm());
+  if (!StringRef(text).ends_with("\n"))
+    text += '\n';
+  return text;
+}
+
+std::string printCustom(Operation *op) {
+  std::string text;
+  llvm::raw_string_ostream(text)
+      << OpWithFlags(op, OpPrintingFlags().assumeVerified());
+  // Aliases come before the module and resources after it.
+  size_t start = ("\n" + text).find("\nmodule {\n");
+  size_t end = text.rfind("\n}\n");
+  if (!isa<ModuleOp>(op) || start == std::string::npos ||
+      end == std::string::npos || end < start + 9 ||
+      isa<ModuleOp>(op->getRegion(0).front().front()))
+    return text;
+  std::string bare = text.substr(0, start);
+  for (StringRef line :
+       llvm::split(StringRef(text).slice(start + 9, end), '\n')) {
+    line.consume_front("  ");
+    bare += (line + "\n").str();
+  }
+  return bare + text.substr(end + 3);
+}
+
+std::string writeBytecode(Operation *op, std::optional<int64_t> version) {
+  BytecodeWriterConfig config;
+  if (version)
+    config.setDesiredBytecodeVersion(*version);
+  std::string bytes;
+  llvm::raw_string_ostream os(bytes);
+  return succeeded(writeBytecodeToFile(op, os, config)) ? bytes : "";
+}
+
+Workspace::Workspace(Mode mode)
+    : mode(mode),
+      mlirContext(projectRegistry(), MLIRContext::Threading::DISABLED) {
+  attachProbe(mlirContext);
+  mlirContext.printOpOnDiagnostic(!isReused());
+  if (isReused())
+    mlirContext.loadAllAvailableDialects();
+  lastHandler = mlirContext.getDiagEngine().registerHandler(
+      [this](mlir::Diagnostic &diagnostic) {
+        bool isAfterPass = probe().stage == Stage::VerifyOutput;
+        if (diagnostic.getSeverity() != DiagnosticSeverity::Error ||
+            (!firstError.message.empty() && (errorIsAfterPass || !isAfterPass)))
+          return;
+        auto location = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
+        firstError = {diagnostic.str(), location ? location.getLine() : 0};
+        errorIsAfterPass = isAfterPass;
+      });
+}
+
+static OwnedOp deserializeSPIRV(StringRef bytes, MLIRContext &context) {
+  if (bytes.size() % 4) {
+    emitError(UnknownLoc::get(&context), "SPIR-V must be whole 32-bit words");
+    return nullptr;
+  }
+  context.loadDialect<spirv::SPIRVDialect>();
+  std::vector<uint32_t> words(bytes.size() / 4);
+  llvm::copy(bytes, reinterpret_cast<char *>(words.data()));
+  return spirv::deserialize(words, &context);
+}
+
+OwnedOp Workspace::parse(StringRef body, Format format, bool implicitModule) {
+  if (format == Format::SPIRV)
+    return deserializeSPIRV(body, mlirContext);
+  // An owned copy ends in NUL and is aligned, as a file's buffer is.
+  auto sources = std::make_shared<llvm::SourceMgr>();
+  sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(body, "input"),
+                              SMLoc());
+  Block block;
+  FallbackAsmResourceMap otherResources;
+  if (failed(parseSourceFile(sources, &block,
+                             ParserConfig(&mlirContext,
+                                          /*verifyAfterParse=*/false,
+                                          &otherResources))))
+    return nullptr;
+  // The library's own wrapping would verify the module before its contents.
+  Location location = UnknownLoc::get(&mlirContext);
+  if (llvm::hasSingleElement(block) &&
+      (!implicitModule || isa<ModuleOp>(block.front()))) {
+    Operation *op = &block.front();
+    op->remove();
+    return op;
+  }
+  if (!implicitModule) {
+    emitError(location, "the source must contain a single top-level op");
+    return nullptr;
+  }
+  ModuleOp module = ModuleOp::create(location);
+  module.getBody()->getOperations().splice(module.getBody()->end(),
+                                           block.getOperations());
+  return module.getOperation();
+}
+
+ModuleOp Workspace::load(StringRef body) {
+  if (remembered.second && remembered.first == body)
+    return cast<ModuleOp>(*remembered.second);
+  // The entry is made first, so that a body that crashes counts as invalid.
+  auto [entry, isNew] = modules.try_emplace(body);
+  if (isNew) {
+    probe().stage = Stage::Parse;
+    OwnedOp module = parse(body);
+    probe().stage = Stage::Verify;
+    if (module && succeeded(verify(*module)))
+      entry->second = std::move(module);
+  }
+  return cast_if_present<ModuleOp>(entry->second.get());
+}
+
+void Workspace::remember(std::string body, OwnedOp module) {
+  remembered = {std::move(body), std::move(module)};
+}
+
+void Workspace::trim() {
+  // Each bound keeps its cache near 100 MB.
+  if (modules.size() > 3000)
+    modules.clear();
+  if (passManagers.size() > 1500)
+    passManagers.clear();
+}
+
+std::unique_ptr<PassManager> Workspace::buildPassManager(const Pipeline &pipeline,
+                                                         Operation *root) {
+  auto manager = std::make_unique<PassManager>(root->getName(),
+                                               PassManager::Nesting::Implicit);
+  manager->enableVerifier(!pipeline.has(Pipeline::NoVerifyEach));
+  auto complain = [&](const Twine &message) -> LogicalResult {
+    return root->emitError(message);
+  };
+  if (pipeline.isNested()) {
+    std::string problem;
+    llvm::raw_string_ostream os(problem);
+    FailureOr<OpPassManager> parsed =
+        parsePassPipeline(pipeline.textualPipeline(), os);
+    if (failed(parsed)) {
+      std::ignore = complain(StringRef(problem).trim());
+      return nullptr;
+    }
+    static_cast<OpPassManager &>(*manager) = std::move(*parsed);
+    return manager;
+  }
+  for (const PassStep &step : pipeline.steps) {
+    const PassRegistryEntry *entry = PassInfo::lookup(step.name);
+    entry = entry ? entry : PassPipelineInfo::lookup(step.name);
+    if (!entry ||
+        failed(entry->addToPipeline(*manager, step.optionText(), complain))) {
+      std::ignore = complain("cannot add the pass '" + step.name +
+                             "' with the options '" + step.optionText() + "'");
+      return nullptr;
+    }
+  }
+  return manager;
+}
+
+LogicalResult Workspace::run(PassManager *manager, Operation *root) {
+  if (!manager)
+    return failure();
+  probe() = {Stage::Pass};
+  insidePassManager = true;
+  LogicalResult result = manager->run(root);
+  insidePassManager = false;
+  return result;
+}
+
+LogicalResult Workspace::runPasses(const Pipeline &pipeline, Operation *root) {
+  probe() = {Stage::Pass};
+  if (!isReused() || !isa<ModuleOp>(root))
+    return run(buildPassManager(pipeline, root).get(), root);
+  // Collecting the canonicalizer's patterns takes longer than running them, so
+  // each step keeps a pass manager of its own.
+  for (const PassStep &step : pipeline.steps) {
+    Pipeline single{{step}, pipeline.flags & Pipeline::NoVerifyEach};
+    std::unique_ptr<PassManager> &manager = passManagers[single.str()];
+    if (!manager)
+      manager = buildPassManager(single, root);
+    if (failed(run(manager.get(), root)))
+      return failure();
+  }
+  return success();
+}
+
+void Workspace::recover() {
+  if (std::exchange(insidePassManager, false))
+    mlirContext.exitMultiThreadedExecution();
+  // Scoped handlers on the abandoned stack are still registered.
+  DiagnosticEngine &engine = mlirContext.getDiagEngine();
+  auto newest = engine.registerHandler([](mlir::Diagnostic &) {});
+  while (lastHandler < newest)
+    engine.eraseHandler(++lastHandler);
+  probe() = {};
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,246 @@
+// The mutators of the IR targets: which strategies run, and on what terms.
+
+#include "mlirfuzz/Mutate/PipelineMutator.h"
+#include "mlirfuzz/Mutate/IR/Editor.h"
+
+#include "mlirfuzz/Execute/Execute.h"
+
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+
+namespace mlirfuzz {
+
+/// Larger programs are slower and no more likely to crash.
+static constexpr size_t kMaxOps = 100;
+
+namespace {
+class IRMutator : public Mutator {
+public:
+  IRMutator(Materials &materials, bool keepValid)
+      : materials(materials), workspace(materials.workspace),
+        vocabulary(workspace.context()), strategies(materials.scores),
+        keepValid(keepValid) {
+    for (IRStrategies table :
+         {operandStrategies(), typeStrategies(), attributeStrategies(),
+          spliceStrategies(), opStrategies(), regionStrategies(),
+          controlFlowStrategies(), symbolStrategies(), synthesisStrategies()})
+      strategies.add(table);
+    if (!keepValid)
+      strategies.add(breakingStrategies());
+  }
+
+  void warmUp() override;
+  std::optional<Case> mutate(const Case &parent, Random &random) override;
+  std::optional<Case> salvage() override;
+
+protected:
+  /// The valid module of `parent`, or else an empty one.
+  ModuleOp open(const Case &parent, Random &random);
+  /// Makes `module` the body of `result`.
+  void finish(Case &result, OwnedOp module);
+
+  Materials &materials;
+  Workspace &workspace;
+  /// The op that the last mutation was about.
+  std::optional<OperationName> subject;
+
+private:
+  void learn(const Seed &seed);
+
+  Vocabulary vocabulary;
+  StrategySet<Editor> strategies;
+  bool keepValid;
+  /// The module that the verifier is working on, and its flags.
+  Operation *inVerifier = nullptr;
+  unsigned flags = 0;
+};
+
+class IRAndPipelineMutator : public IRMutator {
+public:
+  explicit IRAndPipelineMutator(Materials &materials)
+      : IRMutator(materials, /*keepValid=*/true), pipelines(materials) {
+    for (StringRef name : {"ir", "pipeline", "lowering-chain", "seed-under-pass"})
+      arms.push_back(materials.scores.add(Scoreboard::Strategy, name));
+  }
+
+  std::optional<Case> mutate(const Case &parent, Random &random) override;
+
+private:
+  enum Move : uint8_t { ChangeIR, ChangePipeline, Lower, Sweep };
+  std::optional<Case> lower(const Case &parent);
+  std::optional<Case> nextOfSweep();
+
+  PipelineMutator pipelines;
+  SmallVector<Scoreboard::Arm> arms;
+  Shared<size_t> sweepPosition;
+};
+} // namespace
+
+void IRMutator::learn(const Seed &seed) {
+  workspace.context().allowUnregisteredDialects(false);
+  OwnedOp module = workspace.parse(seed.testCase.body);
+  if (module && succeeded(verify(*module)))
+    vocabulary.learn(cast<ModuleOp>(*module));
+}
+
+void IRMutator::warmUp() {
+  Random random(0);
+  for (RegisteredOperationName op : workspace.context().getRegisteredOperations())
+    for (int attempt = 0; attempt < 3 && vocabulary.instancesOf(op).size() < 3; ++attempt)
+      if (const Seed *seed = materials.seeds.pickWith(op, random);
+          seed && seed->isHarvested && seed->testCase.body.size() < 4096)
+        learn(*seed);
+}
+
+ModuleOp IRMutator::open(const Case &parent, Random &random) {
+  workspace.trim();
+  if (random.oneIn(40) && vocabulary.size() < 8000)
+    if (const Seed *seed = materials.seeds.pick(random))
+      learn(*seed);
+  flags = parent.pipeline.flags & Pipeline::AllowUnregistered;
+  workspace.context().allowUnregisteredDialects(flags);
+  ModuleOp module = workspace.load(parent.body);
+  if (!module)
+    return workspace.load("");
+  if (vocabulary.hasUnknownOp(module))
+    vocabulary.learn(module);
+  return module;
+}
+
+void IRMutator::finish(Case &result, OwnedOp module) {
+  result.body = printGeneric(*module);
+  if (keepValid)
+    workspace.remember(result.body, std::move(module));
+}
+
+std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
+  inVerifier = nullptr;
+  ModuleOp original = open(parent, random);
+  // Invalid IR that parses is worth mutating when the verifier is the target.
+  OwnedOp invalid;
+  if (!keepValid && original.getBody()->empty() && (invalid = workspace.parse(parent.body)))
+    original = cast<ModuleOp>(*invalid);
+
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    OwnedOp module = original->clone();
+    Editor editor(cast<ModuleOp>(*module), random, vocabulary, materials);
+    size_t limit = std::max(kMaxOps, editor.size());
+    std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
+    size_t size = 0;
+    module->walk([&](Operation *) { ++size; });
+    if (!arm || size > limit + 1)
+      continue;
+    if (keepValid) {
+      inVerifier = *module;
+      bool isValid = succeeded(verify(*module));
+      inVerifier = nullptr;
+      materials.scores.countAttempt(*arm, isValid);
+      if (!isValid)
+        continue;
+    }
+    materials.scores.use(*arm);
+    if ((subject = editor.subject))
+      materials.seeds.charge(*subject);
+    Case result{Format::Text, {parent.pipeline.steps, flags}, ""};
+    finish(result, std::move(module));
+    return result;
+  }
+  return std::nullopt;
+}
+
+std::optional<Case> IRMutator::salvage() {
+  Operation *module = std::exchange(inVerifier, nullptr);
+  if (!module)
+    return std::nullopt;
+  Case result{Format::Text, {{}, flags}, printGeneric(module)};
+  module->erase();
+  return result;
+}
+
+/// One pass's output is the next one's seed.
+std::optional<Case> IRAndPipelineMutator::lower(const Case &parent) {
+  OwnedOp output;
+  auto keep = [&](Operation *root) {
+    size_t size = 0;
+    root->walk([&](Operation *) { ++size; });
+    if (size <= kMaxOps)
+      output = root->clone();
+  };
+  execute(workspace, parent, {/*useCache=*/true, /*print=*/false, {}, keep});
+  if (!output || parent.pipeline.has(Pipeline::NoVerifyEach))
+    return std::nullopt;
+  Case result{Format::Text, {{}, parent.pipeline.flags}, ""};
+  finish(result, std::move(output));
+  return result;
+}
+
+/// Goes through all seeds with the pass that concerns each most, then with the
+/// next, and so on.
+std::optional<Case> IRAndPipelineMutator::nextOfSweep() {
+  ArrayRef<const Seed *> seeds = materials.seeds.sweepOrder();
+  for (int attempt = 0; attempt < 64 && !seeds.empty(); ++attempt) {
+    size_t position = (*sweepPosition)++;
+    const Seed &seed = *seeds[position % seeds.size()];
+    if (auto step = pipelines.concerning(seed.ops, position / seeds.size()))
+      return Case{Format::Text, {{*step}, seed.testCase.pipeline.flags}, seed.testCase.body};
+  }
+  return std::nullopt;
+}
+
+std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent, Random &random) {
+  static constexpr double priors[] = {70, 24, 3, 4};
+  auto move = static_cast<Move>(random.weighted(arms.size(), [&](size_t index) {
+    return priors[index] * materials.scores.factor(arms[index]);
+  }));
+  subject.reset();
+  std::optional<Case> result;
+  if (move == Lower)
+    result = lower(parent);
+  else if (move == Sweep)
+    result = nextOfSweep();
+  else if (move == ChangeIR)
+    result = IRMutator::mutate(parent, random);
+  if (!result) {
+    move = ChangePipeline;
+    if (open(parent, random).getBody()->empty())
+      return IRMutator::mutate(parent, random);
+    result = Case{Format::Text, parent.pipeline, parent.body};
+  }
+  materials.scores.use(arms[move]);
+
+  workspace.context().allowUnregisteredDialects(
+      result->pipeline.has(Pipeline::AllowUnregistered));
+  ModuleOp module = workspace.load(result->body);
+  if (!module)
+    return std::nullopt;
+  if (!subject) {
+    SmallVector<OperationName> names = {module->getName()};
+    module.getBody()->walk([&](Operation *op) {
+      if (!isTerminator(op) && !op->hasTrait<OpTrait::ConstantLike>() &&
+          (!op->hasAttr("sym_name") || random.oneIn(4)))
+        names.push_back(op->getName());
+    });
+    subject = names.size() > 1 ? random.pick(llvm::drop_begin(names)) : names[0];
+    materials.seeds.charge(*subject);
+  }
+  if (move == ChangePipeline || (move == ChangeIR && random.oneIn(3)))
+    pipelines.mutate(result->pipeline, module, *subject, random);
+  else
+    pipelines.fit(result->pipeline, module, *subject, random);
+  return result;
+}
+
+std::unique_ptr<Mutator> makeValidIRMutator(Materials &materials) {
+  return std::make_unique<IRMutator>(materials, /*keepValid=*/true);
+}
+
+std::unique_ptr<Mutator> makeAlmostValidIRMutator(Materials &materials) {
+  return std::make_unique<IRMutator>(materials, /*keepValid=*/false);
+}
+
+std::unique_ptr<Mutator> makeIRAndPipelineMutator(Materials &materials) {
+  return std::make_unique<IRAndPipelineMutator>(materials);
+}
+
+} // namespace mlirfuzz

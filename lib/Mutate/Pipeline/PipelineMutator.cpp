@@ -1,0 +1,216 @@
+#include "mlirfuzz/Mutate/PipelineMutator.h"
+
+#include "mlirfuzz/Case/Safety.h"
+#include "mlirfuzz/Execute/PassCatalog.h"
+
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassRegistry.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace mlirfuzz {
+
+/// Longer pipelines cost more and rarely reach what lowering chains do not.
+static constexpr size_t kMaxSteps = 3;
+
+PipelineMutator::PipelineMutator(Materials &materials) : materials(materials) {
+  const PassCatalog &catalog = PassCatalog::get();
+  const Focus &focus = materials.focus;
+  std::vector<StringRef> dialects = materials.workspace.context().getAvailableDialects();
+  for (auto [index, pass] : llvm::enumerate(catalog.passes())) {
+    bool isAllowed = focus.passes.empty()
+                         ? !isTestPass(pass.name) && !isUnsafePass(pass.name)
+                         : llvm::is_contained(focus.passes, pass.name);
+    passes.push_back({isAllowed, materials.scores.add(Scoreboard::Pass, pass.name), {}, {}});
+    if (!isAllowed)
+      continue;
+    all[index] = 1;
+    bool namesDialect = false;
+    for (StringRef dialect : dialects)
+      if (passNamesDialect(pass.name, dialect)) {
+        byDialect[dialect][index] = 4;
+        namesDialect = true;
+      }
+    if (!namesDialect)
+      general[index] = 1;
+  }
+
+  llvm::DenseMap<size_t, llvm::StringSet<>> dialectsOfPass;
+  for (const Seed &seed : materials.seeds.all())
+    for (const PassStep &step : seed.testCase.pipeline.steps) {
+      std::optional<size_t> index = catalog.indexOf(step.name);
+      if (!index || !passes[*index].isAllowed)
+        continue;
+      if (!step.options.empty() && !llvm::is_contained(passes[*index].seenOptions, step.options))
+        passes[*index].seenOptions.push_back(step.options);
+      // Each op of a small seed says more about the pass than one of a large.
+      double share = 1.0 / static_cast<double>(1 + seed.ops.size());
+      for (OperationName op : seed.ops) {
+        byOp[op][*index] += share;
+        byDialect[op.getDialectNamespace()][*index] += share;
+        dialectsOfPass[*index].insert(op.getDialectNamespace());
+      }
+    }
+  // The more dialects a pass is tested on, the more it concerns any.
+  for (auto &[index, weight] : general)
+    weight += std::pow(dialectsOfPass[index].size(), 3);
+}
+
+static std::string randomValue(const PassOption &option, Random &random) {
+  switch (option.kind) {
+  case PassOption::Bool:
+    return random.oneIn(3) ? "false" : "true";
+  case PassOption::Choice:
+    return option.choices.empty() ? "" : random.pick(option.choices);
+  case PassOption::Real:
+    return random.pick({"0", "0.5", "1", "-1", "100"});
+  case PassOption::Integer:
+  case PassOption::Unsigned:
+    // Large factors only make a pass slow, which is what they ask for.
+    return std::to_string(option.kind == PassOption::Integer && random.oneIn(10)
+                              ? -1
+                              : random.pick({0, 1, 1, 2, 2, 3, 4, 7, 8, 16, 32, 64}));
+  case PassOption::String:
+    return "";
+  }
+  llvm_unreachable("unknown kind of option");
+}
+
+void PipelineMutator::mutateOptions(PassStep &step, Random &random) {
+  size_t index = *PassCatalog::get().indexOf(step.name);
+  if (!passes[index].seenOptions.empty() && random.oneIn(2)) {
+    step.options = random.pick(passes[index].seenOptions);
+    return;
+  }
+  ArrayRef<PassOption> options = PassCatalog::get().passes()[index].options;
+  if (options.empty())
+    return;
+  const PassOption &option = random.pick(options);
+  std::string prefix = option.key + "=", value = randomValue(option, random);
+  if (value.empty() || StringRef(value).starts_with("<") || isUnsafeOption(option.key) ||
+      isTestPass(option.key))
+    return;
+  llvm::erase_if(step.options, [&](StringRef old) {
+    return old == option.key || old.starts_with(prefix);
+  });
+  step.options.push_back(prefix + value);
+}
+
+PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
+  size_t roll = random.below(20);
+  const Affinity *affinity = roll < 7    ? &byOp[subject]
+                             : roll < 13 ? &byDialect[subject.getDialectNamespace()]
+                             : roll < 19 ? &general
+                                         : &all;
+  if (affinity->empty())
+    affinity = general.empty() ? &all : &general;
+  auto entries = affinity->getArrayRef();
+  size_t index = entries[random.weighted(entries.size(), [&](size_t at) {
+                   return std::sqrt(entries[at].second) *
+                          materials.scores.factor(passes[entries[at].first].arm);
+                 })].first;
+  PassStep step{PassCatalog::get().passes()[index].name, {}, {}};
+  while (random.oneIn(2) && step.options.size() < 4)
+    mutateOptions(step, random);
+  return step;
+}
+
+std::optional<PassStep> PipelineMutator::concerning(ArrayRef<OperationName> ops,
+                                                    size_t rank) {
+  Affinity sum;
+  for (OperationName op : ops)
+    // Ops that are in every test, such as a function, say little.
+    for (auto [index, weight] : byDialect[op.getDialectNamespace()])
+      sum[index] += std::sqrt(weight) / std::pow(byOp[op].size() + 1, 2);
+  auto ranked = sum.takeVector();
+  llvm::stable_sort(ranked, [](auto &a, auto &b) { return a.second > b.second; });
+  if (rank >= ranked.size())
+    return std::nullopt;
+  return PassStep{PassCatalog::get().passes()[ranked[rank].first].name, {}, {}};
+}
+
+namespace {
+struct PassAccess : Pass {
+  /// Only the pass manager may call the protected Pass::canScheduleOn.
+  static bool canSchedule(const Pass &pass, RegisteredOperationName name) {
+    bool (Pass::*method)(RegisteredOperationName) const = &PassAccess::canScheduleOn;
+    return (pass.*method)(name);
+  }
+};
+} // namespace
+
+bool PipelineMutator::canRunOn(size_t pass, Operation *op) {
+  std::unique_ptr<OpPassManager> &instance = passes[pass].instance;
+  if (!instance) {
+    instance = std::make_unique<OpPassManager>();
+    if (const PassInfo *info = PassInfo::lookup(PassCatalog::get().passes()[pass].name))
+      std::ignore = info->addToPipeline(*instance, "", [](const Twine &) { return failure(); });
+  }
+  // A registered pipeline does its own nesting.
+  if (instance->empty())
+    return !op->getParentOp();
+  return op->isRegistered() && op->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
+         PassAccess::canSchedule(*instance->begin(), *op->getRegisteredInfo());
+}
+
+void PipelineMutator::place(PassStep &step, ModuleOp module, Random &random) {
+  size_t pass = *PassCatalog::get().indexOf(step.name);
+  SmallVector<std::vector<std::string>> nests;
+  std::vector<std::string> path;
+  auto visit = [&](auto &visit, Operation *op) -> void {
+    path.push_back(op->getName().getStringRef().str());
+    if (canRunOn(pass, op))
+      nests.push_back(path);
+    for (Region &region : op->getRegions())
+      for (Operation &inner : region.getOps())
+        if (inner.isRegistered() && inner.hasTrait<OpTrait::IsIsolatedFromAbove>())
+          visit(visit, &inner);
+    path.pop_back();
+  };
+  visit(visit, module);
+  if (nests.empty())
+    step.nest.clear();
+  else if (!llvm::is_contained(nests, step.nest))
+    step.nest = nests[0].size() == 1 && !random.oneIn(10) ? nests[0] : random.pick(nests);
+}
+
+void PipelineMutator::fit(Pipeline &pipeline, ModuleOp module, OperationName subject,
+                          Random &random) {
+  const PassCatalog &catalog = PassCatalog::get();
+  std::vector<PassStep> &steps = pipeline.steps;
+  auto isUnfit = [&](PassStep &step) {
+    std::optional<size_t> index = catalog.indexOf(step.name);
+    if (!index || !passes[*index].isAllowed)
+      return true;
+    place(step, module, random);
+    return step.nest.empty();
+  };
+  for (size_t index = steps.size(); index--;)
+    if (isUnfit(steps[index]))
+      steps.erase(steps.begin() + index);
+  for (int attempt = 0; attempt < 8 && steps.empty() && !all.empty(); ++attempt)
+    if (PassStep step = newStep(subject, random); !isUnfit(step))
+      steps.push_back(std::move(step));
+  for (const PassStep &step : steps)
+    materials.scores.use(passes[*catalog.indexOf(step.name)].arm);
+}
+
+void PipelineMutator::mutate(Pipeline &pipeline, ModuleOp module,
+                             OperationName subject, Random &random) {
+  std::vector<PassStep> &steps = pipeline.steps;
+  size_t roll = random.below(10);
+  if (steps.empty() || all.empty() || roll < 7) {
+    steps.clear();
+  } else if (roll == 7 && steps.size() < kMaxSteps) {
+    steps.insert(steps.begin() + random.below(steps.size() + 1), newStep(subject, random));
+  } else if (roll == 8 && steps.size() > 1) {
+    steps.erase(steps.begin() + random.below(steps.size()));
+  } else if (PassStep &step = random.pick(steps); PassCatalog::get().indexOf(step.name)) {
+    mutateOptions(step, random);
+  }
+  fit(pipeline, module, subject, random);
+}
+
+} // namespace mlirfuzz

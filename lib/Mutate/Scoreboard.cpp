@@ -1,0 +1,73 @@
+#include "mlirfuzz/Mutate/Scoreboard.h"
+
+namespace mlirfuzz {
+
+/// Crashes are the goal; coverage is only the way there.
+static constexpr double kCrashReward = 20;
+/// Each arm starts as if it had earned its group's rate for this long, so that
+/// one lucky input does not decide its weight.
+static constexpr double kPriorSeconds = 0.3;
+static constexpr double kHalfLifeSeconds = 60;
+
+Scoreboard::Arm Scoreboard::add(Group group, StringRef name) {
+  if (arms.size() == kMaxArms)
+    llvm::reportFatalUsageError("too many passes and dialects");
+  arms.emplace_back(group, name.str());
+  return arms.size() - 1;
+}
+
+double Scoreboard::factor(Arm arm) const {
+  const Row &row = counts->rows[arm], &total = counts->totals[arms[arm].first];
+  if (total.reward <= 0 || total.seconds <= 0)
+    return 1;
+  double rate = total.reward / total.seconds;
+  double own = (row.reward + rate * kPriorSeconds) / (row.seconds + kPriorSeconds);
+  // No arm is ever shut out: what it yields changes as the corpus grows.
+  return std::clamp(own / rate, 0.05, 5.0);
+}
+
+void Scoreboard::countAttempt(Arm arm, bool valid) {
+  ++counts->rows[arm].tried;
+  counts->rows[arm].valid += valid;
+  counts->attemptCounted = true;
+}
+
+void Scoreboard::use(Arm arm) {
+  ArrayRef<Arm> current(counts->current, counts->currentCount);
+  if (current.size() < kMaxCurrent && !llvm::is_contained(current, arm))
+    counts->current[counts->currentCount++] = arm;
+}
+
+void Scoreboard::settle(double seconds, bool newCoverage, bool newCrash,
+                        bool valid) {
+  // A worker that was paused has not spent that time.
+  seconds = std::min(seconds, 0.5);
+  bool counted = std::exchange(counts->attemptCounted, false);
+  for (Arm arm : ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))
+    for (Row *row : {&counts->rows[arm], &counts->totals[arms[arm].first]}) {
+      if (!counted || arms[arm].first != Strategy) {
+        ++row->tried;
+        row->valid += valid;
+      }
+      row->coverage += newCoverage;
+      row->crashes += newCrash;
+      row->reward += newCoverage + kCrashReward * newCrash;
+      row->seconds += seconds;
+    }
+  if ((counts->secondsSinceFade += seconds) < kHalfLifeSeconds / 4)
+    return;
+  counts->secondsSinceFade = 0;
+  for (Row &row : llvm::concat<Row>(counts->rows, counts->totals)) {
+    row.reward *= 0.84;
+    row.seconds *= 0.84;
+  }
+}
+
+void Scoreboard::forEach(Group group,
+                         function_ref<void(StringRef, const Row &)> visit) const {
+  for (auto [index, arm] : llvm::enumerate(arms))
+    if (arm.first == group)
+      visit(arm.second, counts->rows[index]);
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,153 @@
+#include "mlirfuzz/Mutate/SeedPool.h"
+
+#include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Case/Tokens.h"
+#include "mlirfuzz/Support/Files.h"
+
+#include "mlir/IR/Dialect.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace mlirfuzz {
+
+bool passNamesDialect(StringRef pass, StringRef dialect) {
+  // What follows "-to-" is the dialect that the pass makes.
+  std::string source = ("-" + pass.split("-to-").first + "-").str();
+  llvm::replace(source, '-', '_');
+  return StringRef(source).contains(("_" + dialect + "_").str());
+}
+
+void SeedPool::add(Case testCase, bool isHarvested) {
+  Seed &seed = seeds.emplace_back(Seed{std::move(testCase), {}, isHarvested});
+  if (seed.testCase.format != Format::Text)
+    return;
+  for (const Token &token : tokenize(seed.testCase.body))
+    if ((token.kind == Token::Word || token.kind == Token::String) &&
+        token.text.contains('.'))
+      if (auto op = RegisteredOperationName::lookup(token.text.trim('"'), &context))
+        if (!llvm::is_contained(seed.ops, *op))
+          seed.ops.push_back(*op);
+}
+
+Error SeedPool::addFiles(StringRef path, bool spirv, bool isHarvested) {
+  if (isHarvested) {
+    // The harvest writes one clean case a file, and very many files.
+    for (const std::string &file : listFolder(path)) {
+      Expected<std::string> bytes = readFile(file);
+      Expected<Case> testCase = bytes ? Case::decode(*bytes) : bytes.takeError();
+      if (!testCase)
+        return testCase.takeError();
+      add(std::move(*testCase), isHarvested);
+    }
+    return Error::success();
+  }
+  Expected<std::vector<std::string>> files = listFiles(path);
+  if (!files)
+    return files.takeError();
+  for (const std::string &file : *files)
+    for (Input &input : readInputs(file))
+      if (input.testCase && (input.testCase->format == Format::SPIRV) == spirv)
+        add(std::move(*input.testCase), isHarvested);
+  return Error::success();
+}
+
+static bool isInFocus(const Seed &seed, const Focus &focus) {
+  if (!focus.dialects.empty())
+    return llvm::any_of(seed.ops, [&](OperationName op) {
+      return llvm::is_contained(focus.dialects, op.getDialectNamespace());
+    });
+  return llvm::any_of(focus.passes, [&](StringRef pass) {
+    return llvm::any_of(seed.testCase.pipeline.steps,
+                        [&](auto &step) { return step.name == pass; }) ||
+           llvm::any_of(seed.ops, [&](OperationName op) {
+             return passNamesDialect(pass, op.getDialectNamespace());
+           });
+  });
+}
+
+void SeedPool::finish(const Focus &focus) {
+  std::vector<std::pair<size_t, const Seed *>> ranked;
+  llvm::StringMap<size_t> inFocus, inAll;
+  for (const Seed &seed : seeds) {
+    bool isFocused = isInFocus(seed, focus);
+    // How many earlier seeds have the seed's rarest op.
+    size_t rank = seed.ops.empty() ? ranked.size() % 64 : seeds.size();
+    for (OperationName op : seed.ops) {
+      rank = std::min(rank, byOp[op].size());
+      byOp[op].push_back(&seed);
+      ++inAll[op.getDialectNamespace()];
+      inFocus[op.getDialectNamespace()] += isFocused;
+    }
+    if (isFocused)
+      focused.push_back(&seed);
+    if (!seed.isHarvested)
+      own.push_back(&seed);
+    if (!seed.isHarvested || isFocused || focus.dialects.empty())
+      ranked.emplace_back(
+          seed.isHarvested ? 1 + rank + (isFocused ? 0 : seeds.size()) : 0, &seed);
+  }
+  llvm::stable_sort(ranked, llvm::less_first());
+  llvm::append_range(order, llvm::make_second_range(ranked));
+
+  for (Dialect *dialect : context.getLoadedDialects()) {
+    StringRef name = dialect->getNamespace();
+    DialectEntry entry{name, {}, 0, scores.add(Scoreboard::Dialect, name)};
+    for (RegisteredOperationName op : context.getRegisteredOperations())
+      if (&op.getDialect() == dialect)
+        entry.ops.push_back(op);
+    // Both the ops and the tests of a dialect grow with the code behind it.
+    entry.prior = std::sqrt(std::min<size_t>(entry.ops.size(), 80)) *
+                  std::log2(2.0 + inAll[name]);
+    if (!focus.dialects.empty())
+      entry.prior *= llvm::is_contained(focus.dialects, name);
+    else if (name == "test")
+      entry.prior = 0;
+    else if (!focused.empty())
+      entry.prior *= 0.01 + double(inFocus[name]) / (1 + inAll[name]);
+    dialects.push_back(std::move(entry));
+  }
+}
+
+const SeedPool::DialectEntry *SeedPool::find(StringRef dialect) const {
+  auto found = llvm::find_if(dialects, [&](auto &d) { return d.name == dialect; });
+  return found == dialects.end() ? nullptr : &*found;
+}
+
+ArrayRef<OperationName> SeedPool::opsOf(StringRef dialect) const {
+  const DialectEntry *entry = find(dialect);
+  return entry ? ArrayRef(entry->ops) : ArrayRef<OperationName>();
+}
+
+void SeedPool::charge(OperationName op) {
+  if (const DialectEntry *entry = find(op.getDialectNamespace()))
+    scores.use(entry->arm);
+}
+
+ArrayRef<OperationName> SeedPool::pickDialect(Random &random) {
+  size_t index = random.weighted(dialects.size(), [&](size_t index) {
+    return dialects[index].prior * scores.factor(dialects[index].arm);
+  });
+  return index < dialects.size() ? ArrayRef(dialects[index].ops) : ArrayRef<OperationName>();
+}
+
+const Seed *SeedPool::pickWith(OperationName op, Random &random) const {
+  auto found = byOp.find(op);
+  return found == byOp.end() ? nullptr : random.pick(found->second);
+}
+
+const Seed *SeedPool::pick(Random &random) {
+  // A user's few seeds would drown among the many harvested ones.
+  if (!own.empty() && random.below(400) < std::min<size_t>(own.size(), 200))
+    return random.pick(own);
+  if (!focused.empty() && !random.oneIn(3))
+    return random.pick(focused);
+  for (int attempt = 0; attempt < 4 && !byOp.empty(); ++attempt)
+    if (ArrayRef<OperationName> ops = pickDialect(random); !ops.empty())
+      if (const Seed *seed = pickWith(random.pick(ops), random))
+        return seed;
+  return order.empty() ? nullptr : random.pick(order);
+}
+
+} // namespace mlirfuzz

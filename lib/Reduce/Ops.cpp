@@ -1,0 +1,121 @@
+// Reductions of ops, operands and the signatures of functions.
+
+#include "Reductions.h"
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+
+namespace mlirfuzz {
+
+/// Erases `op`. Its uses get an argument of the function, or else a stand-in.
+static void eraseWithArguments(Editor &editor, Operation *op) {
+  for (Value result : op->getResults()) {
+    if (result.use_empty())
+      continue;
+    Value other = editor.newArgument(result.getType(), op);
+    result.replaceAllUsesWith(other ? other : editor.newStandIn(result.getType(), op));
+  }
+  op->dropAllDefinedValueUses();
+  op->erase();
+}
+
+void eraseOps(Editor &editor, Chooser &chooser) {
+  // Users go before their producers, which then need no replacement.
+  SmallVector<Operation *> chosen;
+  for (Operation *op : llvm::reverse(editor.allOps()))
+    if (!(isTerminator(op) && !op->getNextNode()) && chooser.take())
+      chosen.push_back(op);
+  for (Operation *op : chosen)
+    eraseWithArguments(editor, op);
+}
+
+/// Lets the uses of an op's results use an operand or an earlier value instead.
+void bypassOps(Editor &editor, Chooser &chooser) {
+  for (Operation *op : editor.allOps()) {
+    if (op->getNumResults() != 1 || op->use_empty())
+      continue;
+    llvm::SetVector<Value> others(op->operand_begin(), op->operand_end());
+    if (editor.size() < 100)
+      others.insert(editor.existingValue(op->getResult(0).getType(), op));
+    for (Value other : others)
+      if (other && other.getType() == op->getResult(0).getType() &&
+          other.getDefiningOp() != op && chooser.take()) {
+        op->getResult(0).replaceAllUsesWith(other);
+        return eraseWithArguments(editor, op);
+      }
+  }
+}
+
+void reduceOperands(Editor &editor, Chooser &chooser) {
+  for (Operation *op : editor.allOps()) {
+    // A fixed number of operands stays, or the verifier would object first.
+    if (op->hasTrait<OpTrait::OneOperand>() || isTerminator(op))
+      continue;
+    for (unsigned index = op->getNumOperands(); index--;)
+      if (chooser.take())
+        resizeOperands(op, index, /*drop=*/true);
+    if (op->getNumResults() && op->getResults().back().use_empty() &&
+        !op->hasTrait<OpTrait::OneResult>() && chooser.take()) {
+      OperationState state = stateOf(op);
+      state.types.pop_back();
+      editor.rebuild(op, state);
+      return;
+    }
+  }
+}
+
+static SmallVector<FunctionOpInterface> definedFunctions(Editor &editor) {
+  SmallVector<FunctionOpInterface> functions;
+  for (Operation *op : editor.allOps())
+    if (auto function = dyn_cast<FunctionOpInterface>(op);
+        function && op->getAttrOfType<TypeAttr>("function_type") && !function.isExternal())
+      functions.push_back(function);
+  return functions;
+}
+
+void reduceFunctionResults(Editor &editor, Chooser &chooser) {
+  for (FunctionOpInterface function : definedFunctions(editor))
+    for (unsigned index = function.getNumResults(); index--;) {
+      if (!chooser.take() || failed(function.eraseResult(index)))
+        continue;
+      for (Block &block : function.getFunctionBody())
+        if (!block.empty() && !block.back().getNumSuccessors() &&
+            index < block.back().getNumOperands())
+          block.back().eraseOperand(index);
+    }
+}
+
+void reduceArguments(Editor &editor, Chooser &chooser) {
+  for (FunctionOpInterface function : definedFunctions(editor)) {
+    if (function.getArguments().size() != function.getNumArguments())
+      continue;
+    llvm::BitVector dropped(function.getNumArguments());
+    llvm::DenseMap<Type, Value> firstOfType;
+    for (BlockArgument argument : function.getArguments()) {
+      Value first = firstOfType.lookup(argument.getType());
+      if ((argument.use_empty() || first) && chooser.take()) {
+        if (first)
+          argument.replaceAllUsesWith(first);
+        dropped.set(argument.getArgNumber());
+      } else if (!first) {
+        firstOfType[argument.getType()] = argument;
+      }
+    }
+    if (dropped.any())
+      std::ignore = function.eraseArguments(dropped);
+  }
+}
+
+void renameSymbols(Editor &editor, Chooser &chooser) {
+  for (Operation *op : editor.allOps()) {
+    auto name = op->getAttrOfType<StringAttr>("sym_name");
+    if (!name || name.size() <= 2 || !chooser.take())
+      continue;
+    StringAttr neutral = editor.unusedSymbol(op->getParentOp());
+    std::ignore = SymbolTable::replaceAllSymbolUses(op, neutral, editor.module);
+    SymbolTable::setSymbolName(op, neutral);
+  }
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,42 @@
+// Reductions of the pipeline.
+
+#include "Reductions.h"
+
+#include "mlirfuzz/Execute/Execute.h"
+
+namespace mlirfuzz {
+
+void reducePasses(Case &testCase, Chooser &chooser, Workspace &) {
+  eraseChosen(testCase.pipeline.steps, chooser);
+}
+
+void reduceOptions(Case &testCase, Chooser &chooser, Workspace &) {
+  for (PassStep &step : testCase.pipeline.steps)
+    eraseChosen(step.options, chooser);
+  for (unsigned flag = 1; flag <= Pipeline::LastFlag; flag <<= 1)
+    if ((testCase.pipeline.flags & flag) && chooser.take())
+      testCase.pipeline.flags &= ~flag;
+}
+
+/// Replaces the IR with what the first pass makes of it.
+void runFirstPass(Case &testCase, Chooser &chooser, Workspace &workspace) {
+  std::vector<PassStep> &steps = testCase.pipeline.steps;
+  if (steps.size() < 2 || !chooser.take())
+    return;
+  Case first{testCase.format, {{steps[0]}, testCase.pipeline.flags}, testCase.body};
+  auto keep = [&](mlir::Operation *output) {
+    testCase.format = Format::Text;
+    testCase.body = printGeneric(output);
+    steps.erase(steps.begin());
+  };
+  execute(workspace, first, {/*useCache=*/false, /*print=*/false, {}, keep});
+}
+
+/// Gives the passes as flags, which is shorter to read.
+void flattenPipeline(Case &testCase, Chooser &chooser, Workspace &) {
+  if (testCase.pipeline.isNested() && chooser.take())
+    for (PassStep &step : testCase.pipeline.steps)
+      step.nest.clear();
+}
+
+} // namespace mlirfuzz

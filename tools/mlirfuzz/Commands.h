@@ -1,0 +1,54 @@
+// The subcommands, and the options that several of them share.
+
+#ifndef MLIRFUZZ_TOOLS_MLIRFUZZ_COMMANDS_H
+#define MLIRFUZZ_TOOLS_MLIRFUZZ_COMMANDS_H
+
+#include "mlirfuzz/Campaign/Triager.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace mlirfuzz {
+
+namespace cl = llvm::cl;
+
+/// The exit status of a command that did its work: 0, or 1 if it saw a fault.
+using Status = Expected<int>;
+
+struct Command : cl::SubCommand {
+  Command(StringRef name, StringRef description, Status (*run)())
+      : cl::SubCommand(name, description), run(run) {
+    all().push_back(this);
+  }
+  static std::vector<Command *> &all();
+
+  Status (*run)();
+};
+
+/// The options of a command that makes findings.
+struct TriageFlags {
+  explicit TriageFlags(Command &command);
+  Expected<TriageOptions> get() const;
+
+  cl::opt<std::string> out;
+  cl::opt<unsigned> jobs;
+  cl::list<std::string> tools, known;
+  cl::opt<bool> noReduce, failOnNew;
+};
+
+/// The number of cores that this process may use.
+unsigned coreCount();
+
+/// Finishes the findings unless `interrupted`, writes the reports and prints
+/// the best findings.
+Status conclude(const Folder &folder, const TriageFlags &flags, const TriageOptions &options,
+                bool interrupted);
+
+/// The value of a --pipeline option, if it was given.
+Expected<std::optional<Pipeline>> parsePipelineFlag(const cl::opt<std::string> &flag);
+
+inline constexpr llvm::StringLiteral kPipelineHelp =
+    "What to run instead of what the file says: mlir-opt's flags, or a pass pipeline";
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_TOOLS_MLIRFUZZ_COMMANDS_H

@@ -1,0 +1,95 @@
+// mlirfuzz replay and mlirfuzz reduce: the commands on one file.
+
+#include "Commands.h"
+
+#include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Report/Terminal.h"
+
+#include "llvm/Support/Path.h"
+
+namespace mlirfuzz {
+
+static Status replay();
+static Status reduce();
+static Command replayCommand("replay", "Run a file and describe its fault", replay);
+static Command reduceCommand("reduce", "Make a failing file as small as it can be", reduce);
+static cl::opt<std::string> file(cl::Positional, cl::Required, cl::sub(replayCommand),
+                                 cl::sub(reduceCommand), cl::desc("FILE"));
+static cl::opt<std::string> pipelineFlag("pipeline", cl::sub(replayCommand), cl::sub(reduceCommand),
+                                         cl::value_desc("P"), cl::desc(kPipelineHelp));
+static cl::opt<std::string> output("o", cl::Required, cl::sub(reduceCommand), cl::value_desc("FILE"),
+                                   cl::desc("Where to write the reduced case"));
+static cl::opt<std::string> toolPath("tool", cl::sub(reduceCommand), cl::value_desc("PATH"),
+                                     cl::desc("Keep the crash of this mlir-opt-like program"));
+
+static Expected<std::vector<Input>> readFileFlag() {
+  auto pipeline = parsePipelineFlag(pipelineFlag);
+  if (!pipeline)
+    return pipeline.takeError();
+  std::vector<Input> inputs = readInputs(file, *pipeline);
+  if (llvm::none_of(inputs, [](const Input &input) { return input.testCase.has_value(); }))
+    return createStringError(inputs[0].label + ": " + inputs[0].problem);
+  return inputs;
+}
+
+static Status replay() {
+  Expected<std::vector<Input>> inputs = readFileFlag();
+  if (!inputs)
+    return inputs.takeError();
+  Replayer replayer;
+  bool hasFault = false, hasRefusal = false;
+  for (const Input &input : *inputs) {
+    Replay result = input.testCase ? replayer.replay(*input.testCase)
+                                   : Replay{std::nullopt, Stage::Setup, input.problem};
+    hasFault |= result.fault.has_value();
+    hasRefusal |= !result.fault && result.stage == Stage::Setup;
+    llvm::outs() << input.label << ": ";
+    if (result.fault)
+      printFault(llvm::outs(), *result.fault);
+    else
+      llvm::outs() << result.summary() << "\n";
+  }
+  return hasFault ? 1 : hasRefusal ? 2 : 0;
+}
+
+static Status writeReduced(const Case &original, const Case &reduced) {
+  if (Error error = writeFile(output, reduced.encode()))
+    return error;
+  llvm::outs() << original.body.size() << " -> " << reduced.body.size() << " bytes\n"
+               << reduced.command(output) << "\n";
+  return 0;
+}
+
+static Status reduce() {
+  Expected<std::vector<Input>> inputs = readFileFlag();
+  if (!inputs)
+    return inputs.takeError();
+  std::optional<ExternalTool> tool;
+  if (!toolPath.empty())
+    if (Error error = ExternalTool::open(toolPath).moveInto(tool))
+      return error;
+  Replayer replayer;
+  Reducer reducer;
+  std::string reason;
+  for (const Input &input : *inputs) {
+    if (!input.testCase)
+      continue;
+    const Case &testCase = *input.testCase;
+    if (tool) {
+      ExternalTool::Result result = tool->run(testCase);
+      if (result.kind == ExternalTool::Result::Crashes)
+        return writeReduced(testCase, reducer.reduce(testCase, *tool));
+      reason = result.summary();
+    } else {
+      Replay result = replayer.replay(testCase);
+      reason = result.summary();
+      if (result.fault) {
+        llvm::outs() << reason << "\n";
+        return writeReduced(testCase, reducer.reduce(testCase, *result.fault, replayer));
+      }
+    }
+  }
+  return createStringError(file + " has no fault to keep (" + reason + ")");
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,114 @@
+// The mlirfuzz command: dispatch, and what the subcommands share.
+
+#include "Commands.h"
+
+#include "mlirfuzz/Report/Report.h"
+#include "mlirfuzz/Report/Terminal.h"
+#include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Source.h"
+
+#include "llvm/Support/Threading.h"
+
+#include <unistd.h>
+
+namespace mlirfuzz {
+
+std::vector<Command *> &Command::all() {
+  static std::vector<Command *> commands;
+  return commands;
+}
+
+unsigned coreCount() { return llvm::hardware_concurrency().compute_thread_count(); }
+
+TriageFlags::TriageFlags(Command &command)
+    : out("out", cl::sub(command), cl::Required, cl::value_desc("DIR"),
+          cl::desc("The campaign folder; it is made, or added to")),
+      jobs("jobs", cl::sub(command), cl::init(coreCount()), cl::value_desc("N"),
+           cl::desc("How many cores to use (default: all)")),
+      tools("tool", cl::sub(command), cl::value_desc("PATH"),
+            cl::desc("A further mlir-opt to try each finding on")),
+      known("known", cl::sub(command), cl::value_desc("FILE"),
+            cl::desc("Findings that are dealt with, from `list --signatures`")),
+      noReduce("no-reduce", cl::sub(command),
+               cl::desc("Leave reduction and confirmation to a later `triage`")),
+      failOnNew("fail-on-new", cl::sub(command),
+                cl::desc("Exit with status 1 if a finding is open")) {}
+
+Expected<TriageOptions> TriageFlags::get() const {
+  if (jobs < 1 || jobs > 1024)
+    return createStringError("--jobs must be from 1 to 1024");
+  TriageOptions options;
+  options.jobs = jobs;
+  options.reduce = !noReduce;
+  Expected<ExternalTool> stock = ExternalTool::stock();
+  if (!stock)
+    return createStringError("the stock tool is missing: " + toString(stock.takeError()) +
+                             ", or install it with scripts/install-packages.sh");
+  options.tools.push_back(std::move(*stock));
+  for (const std::string &path : tools) {
+    Expected<ExternalTool> tool = ExternalTool::open(path);
+    if (!tool)
+      return tool.takeError();
+    options.tools.push_back(std::move(*tool));
+  }
+  for (const std::string &path : known)
+    if (Error error = options.known.read(path))
+      return error;
+  return options;
+}
+
+Status conclude(const Folder &folder, const TriageFlags &flags, const TriageOptions &options,
+                bool interrupted) {
+  if (Error error = interrupted ? Error::success() : finishFindings(folder, options))
+    return error;
+  Expected<std::vector<Finding>> findings = writeReports(folder);
+  if (!findings)
+    return findings.takeError();
+  constexpr size_t shown = 20;
+  std::string quoted = shellQuote(folder.path());
+  llvm::outs() << "\n";
+  printFindings(llvm::outs(), *findings, /*all=*/false, shown);
+  llvm::outs() << "All of them: mlirfuzz list " << quoted
+               << "\nIn a browser: " << joinPath(folder.report(), "index.html") << "\n";
+  if (interrupted)
+    llvm::outs() << "To reduce the rest: mlirfuzz triage --out " << quoted << "\n";
+  return flags.failOnNew && llvm::any_of(*findings, [](auto &f) { return f.isOpen(); });
+}
+
+Expected<std::optional<Pipeline>> parsePipelineFlag(const cl::opt<std::string> &flag) {
+  if (!flag.getNumOccurrences())
+    return std::nullopt;
+  Expected<Pipeline> pipeline = Pipeline::parse(flag);
+  if (!pipeline)
+    return createStringError("--pipeline: " + toString(pipeline.takeError()));
+  return *pipeline;
+}
+
+} // namespace mlirfuzz
+
+using namespace mlirfuzz;
+
+// Reports come with addresses, which a Symbolizer resolves once for all runs.
+// LeakSanitizer's options are read after AddressSanitizer's, into the same flags.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char *__lsan_default_options() { return "symbolize=0"; }
+
+int main(int argc, char **argv) {
+  // LLVM's library brings hundreds of options.
+  cl::HideUnrelatedOptions({});
+  cl::SetVersionPrinter([](raw_ostream &os) {
+    os << "mlirfuzz " MLIRFUZZ_VERSION " on MLIR " << mlirVersion() << "\n";
+  });
+  if (!cl::ParseCommandLineOptions(argc, argv, "A coverage-guided fuzzer for MLIR\n", &llvm::errs()))
+    return 2;
+  auto chosen = llvm::find_if(Command::all(), [](Command *command) { return bool(*command); });
+  if (chosen == Command::all().end()) {
+    cl::PrintHelpMessage();
+    return 2;
+  }
+  Status status = (*chosen)->run();
+  if (status)
+    return *status;
+  llvm::errs() << "error: " << printable(toString(status.takeError())) << "\n";
+  return 2;
+}
