@@ -5,7 +5,7 @@
 add_library(MLIRFuzzFlags INTERFACE)
 target_compile_options(MLIRFuzzFlags INTERFACE
   ${MLIRFUZZ_ABI_FLAGS} -O1 -gline-tables-only -UNDEBUG -fno-omit-frame-pointer
-  -ffile-prefix-map=${PROJECT_SOURCE_DIR}=mlirfuzz
+  -fdebug-info-for-profiling
   # libstdc++ 12 warns of its own use of what it has deprecated.
   -U__DEPRECATED
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${MLIRFUZZ_WERROR}>:-Werror>)

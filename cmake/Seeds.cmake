@@ -41,7 +41,7 @@ add_custom_command(OUTPUT seeds.stamp
   COMMAND $<TARGET_FILE:mlirfuzz> harvest ${MLIRFUZZ_LLVM_SOURCE}/mlir/test
           --out ${MLIRFUZZ_SHARE_DIR}/seeds
   COMMAND ${CMAKE_COMMAND} -E touch seeds.stamp
-  DEPENDS lib/Campaign/Harvest.cpp lib/Case/LitTest.cpp lib/Case/Safety.cpp
+  DEPENDS lib/Campaign/Harvest.cpp
   COMMENT "Harvesting seeds from MLIR's tests" VERBATIM)
 add_custom_target(seeds ALL DEPENDS seeds.stamp ${MLIRFUZZ_SHARE_DIR}/ops/mlir.json)
 add_dependencies(seeds mlirfuzz)

@@ -15,6 +15,8 @@ list(FILTER sources EXCLUDE REGEX "Engine/LibFuzzer\\.cpp$")
 add_library(MLIRFuzz STATIC ${sources})
 target_link_libraries(MLIRFuzz PUBLIC MLIRFuzzFlags PRIVATE SPIRV-Tools-static)
 target_precompile_headers(MLIRFuzz PRIVATE Precompiled.h)
+# A package upgrade can give a header an older date, which no rebuild would follow.
+target_compile_options(MLIRFuzz PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
 target_compile_definitions(MLIRFuzz PUBLIC MLIRFUZZ_VERSION="${PROJECT_VERSION}")
 
 set(fold _ZN4mlir9Operation4foldERN4llvm15SmallVectorImplINS_12OpFoldResultEEE)

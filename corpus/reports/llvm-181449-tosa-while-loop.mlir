@@ -7,7 +7,8 @@ func.func @loop(%start: tensor<2xf32>, %more: tensor<i1>) {
     tosa.yield %more : tensor<i1>
   } do {
   ^bb0(%value: tensor<?xf32>):
-    %next = math.absf %value : tensor<?xf32>
+    %other = tensor.cast %value : tensor<?xf32> to tensor<*xf32>
+    %next = tosa.abs %value : (tensor<?xf32>) -> tensor<?xf32>
     tosa.yield %next : tensor<?xf32>
   }
   return

@@ -153,7 +153,6 @@ void Harvester::saveSPIRV(ModuleOp module) {
 }
 
 void Harvester::harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines) {
-  workspace->trim();
   workspace->context().allowUnregisteredDialects();
   ModuleOp module = workspace->load(chunk);
   if (!module)

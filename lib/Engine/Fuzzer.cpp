@@ -139,7 +139,8 @@ static Case restrict(Case testCase, const Focus &focus) {
 std::string Fuzzer::handleMutate(StringRef parent, Random &random) {
   // The seeds take turns with mutants, so that mutation starts at once.
   ArrayRef<const Seed *> sweep = seeds.sweepOrder();
-  if (progress->sweptSeeds < sweep.size() && random.oneIn(2)) {
+  if (progress->sweptSeeds < sweep.size() &&
+      (!sweep[progress->sweptSeeds]->isHarvested || random.oneIn(4))) {
     scores.use(sweepArm);
     return target.encode(restrict(sweep[progress->sweptSeeds++]->testCase, materials.focus));
   }
@@ -186,17 +187,20 @@ std::string Fuzzer::handleRun(StringRef input) {
   };
   // A pass may have failed to declare a dialect that it brings in.
   auto afterPasses = [&](mlir::Operation *root) {
-    for (mlir::Dialect *dialect : dialectsIn(root))
-      if (!before.contains(dialect))
-        for (const PassStep &step : testCase->pipeline.steps) {
-          size_t hash = llvm::hash_combine(step.name, dialect, before.size());
-          verdict.wantsAudit |= !std::exchange(
-              progress->audited[hash % std::size(progress->audited)], true);
-        }
+    if (testCase->pipeline.steps.size() != 1)
+      return;
+    const PassStep &step = testCase->pipeline.steps[0];
+    for (mlir::Dialect *dialect : dialectsIn(root)) {
+      // The fewer dialects the input has, the fewer it loads along with them.
+      size_t hash = llvm::hash_combine(step.name, dialect, std::min(before.size(), 4U));
+      verdict.wantsAudit |=
+          dialect && !before.contains(dialect) &&
+          !std::exchange(progress->audited[hash % std::size(progress->audited)], true) &&
+          !workspace.declares(step, dialect->getNamespace());
+    }
   };
   std::vector<Feature> features;
   if (testCase) {
-    workspace.trim();
     if (!target.testsPasses)
       llvm::fill(coverageCounters(), 0);
     Outcome outcome =

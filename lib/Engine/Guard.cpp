@@ -199,10 +199,12 @@ void installGuard(Crash &record, bool describe) {
   stack_t stack{handlerStack, 0, sizeof(handlerStack)};
   sigaltstack(&stack, nullptr);
   struct sigaction action = {};
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   action.sa_sigaction = onSignal;
-  for (int number : {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP})
+  for (int number : {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) {
+    // A jump from the other stack makes ASan read /proc/self/maps.
+    action.sa_flags = SA_SIGINFO | SA_NODEFER | (number == SIGSEGV ? SA_ONSTACK : 0);
     sigaction(number, &action, nullptr);
+  }
   action.sa_flags = SA_ONSTACK | SA_RESTART;
   action.sa_handler = onTick;
   sigaction(SIGPROF, &action, nullptr);

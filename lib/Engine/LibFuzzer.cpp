@@ -53,7 +53,6 @@ std::optional<Stage> Harness::runHere(StringRef input) {
   else if (!workspace || !workspace->isReused() || runsInWorkspace % 20000 == 0)
     workspace.emplace(Workspace::Mode::Reused);
   ++runsInWorkspace;
-  workspace->trim();
 
   Expected<Case> testCase = target.decode(input);
   llvm::fill(coverageCounters(), 0);

@@ -9,6 +9,8 @@
 
 namespace mlirfuzz {
 
+/// A crash may leave state behind that makes all later requests crash.
+static constexpr int kMaxCrashes = 500;
 /// Enough for the deepest stack and a sanitizer's report.
 static constexpr size_t kLogLimit = 1 << 18;
 
@@ -76,6 +78,7 @@ int Sandbox::serve(int socket) {
   atexit([] { _exit(1); });
   installGuard(mailbox->crash, service.keepLog);
   long startMB = peakMemoryMB();
+  int crashes = 0;
   for (bool retire = false; !retire && awaitTurn(socket);) {
       mailbox->state = Mailbox::Busy;
       // The guard counts CPU time, which a deadlock does not use.
@@ -87,7 +90,8 @@ int Sandbox::serve(int socket) {
         service.recover();
       alarm(0);
       mailbox->state = ended ? Mailbox::Answered : Mailbox::Idle;
-      retire = service.oneShot || peakMemoryMB() > startMB + service.growthLimitMB;
+      crashes += !ended;
+      retire = service.oneShot || crashes == kMaxCrashes || peakMemoryMB() > startMB + service.growthLimitMB;
     passTurn(socket);
   }
   return 0;

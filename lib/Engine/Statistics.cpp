@@ -11,6 +11,7 @@ static constexpr auto yieldFields = [](auto &yield, auto visit) {
   visit("valid", yield.valid);
   visit("new_coverage", yield.coverage);
   visit("new_faults", yield.crashes);
+  visit("seconds", yield.seconds);
 };
 
 static constexpr auto workerFields = [](auto &statistics, auto visit) {
@@ -21,6 +22,8 @@ static constexpr auto workerFields = [](auto &statistics, auto visit) {
   visit("edges", statistics.edges);
   visit("seconds_on_known_faults", statistics.secondsOnKnownFaults);
   visit("seconds", statistics.seconds);
+  visit("mutation_seconds", statistics.mutationSeconds);
+  visit("audit_seconds", statistics.auditSeconds);
   visit("hits", statistics.hits);
   visit("strategies", statistics.strategies);
   visit("passes", statistics.passes);

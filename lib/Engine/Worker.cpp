@@ -6,8 +6,9 @@
 
 namespace mlirfuzz {
 
-/// libFuzzer folds features at 2^21, and gives each counter eight.
+/// Once these are used up the corpus stops growing, at about 100,000 inputs.
 static constexpr size_t kDenseCounters = 1 << 18;
+static constexpr size_t kCountersOfInput = 3;
 /// The share of time for auditing inputs only because they are new.
 static constexpr double kAuditShare = 0.02;
 
@@ -15,22 +16,31 @@ static llvm::ExitOnError exitOnError("error: ", 2);
 
 Worker::Worker(Fuzzer &fuzzer, const Settings &settings)
     : fuzzer(fuzzer), settings(settings), dense(kDenseCounters),
-      slots(coverageCounters().size()), seen(slots.size() * 8), lastRun(now()) {}
+      slots(coverageCounters().size() * 8), lastRun(now()) {}
 
 bool Worker::countFeatures(ArrayRef<Feature> features) {
-  bool isNew = false;
+  SmallVector<Feature, 64> fresh;
   for (Feature feature : features) {
-    // libFuzzer spends time on each feature, and learns only from rare ones.
-    if (seen[feature] == UINT8_MAX)
-      continue;
-    isNew |= seen[feature]++ == 0;
-    uint32_t &slot = slots[feature >> 3];
-    if (!slot)
-      slot = ++statistics.edges;
-    if (settings.feedback)
-      dense[(slot - 1) % kDenseCounters] = 1 << (feature & 7);
+    Slot &slot = slots[feature];
+    if (!slot.isSeen) {
+      fresh.push_back(feature);
+      statistics.edges += llvm::none_of(ArrayRef(slots).slice(feature & ~7U, 8),
+                                        [](Slot other) { return other.isSeen; });
+      slot.isSeen = true;
+    } else if (slot.hitsLeft) {
+      --slot.hitsLeft;
+      dense[slot.counter] = 1;
+    }
   }
-  return isNew;
+  size_t count = settings.feedback ? std::min(fresh.size(), kCountersOfInput) : 0;
+  for (size_t index = 0; index < count; ++index) {
+    // The features are in the order of the code, so these are far apart.
+    Slot &slot = slots[fresh[index * fresh.size() / count]];
+    slot.counter = usedCounters++ % kDenseCounters;
+    slot.hitsLeft = UINT8_MAX;
+    dense[slot.counter] = 1;
+  }
+  return !fresh.empty();
 }
 
 bool Worker::report(const Fuzzer::Result &result, StringRef input) {
@@ -49,6 +59,7 @@ bool Worker::report(const Fuzzer::Result &result, StringRef input) {
 }
 
 std::optional<Stage> Worker::run(StringRef input) {
+  double started = now();
   Fuzzer::Result result = fuzzer.run(input);
   bool isNewCoverage = !result.faultKey && countFeatures(result.features);
   bool isNewFault = result.faultKey && report(result, input);
@@ -62,15 +73,16 @@ std::optional<Stage> Worker::run(StringRef input) {
   ++statistics.inputs;
   statistics.valid += isValid;
   statistics.seconds += seconds;
+  statistics.mutationSeconds += std::min(seconds, started - lastRun);
   if (result.faultKey && !isNewFault)
     statistics.secondsOnKnownFaults += seconds;
 
   if (result.wantsAudit ||
-      (isNewCoverage && auditSeconds < kAuditShare * statistics.seconds)) {
+      (isNewCoverage && statistics.auditSeconds < kAuditShare * statistics.seconds)) {
     double start = now();
     if (Fuzzer::Result audit = fuzzer.audit(input); audit.faultKey && !audit.isHang)
       report(audit, input);
-    auditSeconds += std::min(now() - start, 1.0);
+    statistics.auditSeconds += std::min(now() - start, 1.0);
   }
   if ((lastRun = now()) > lastPublished + 1)
     publish();
@@ -78,16 +90,9 @@ std::optional<Stage> Worker::run(StringRef input) {
 }
 
 void Worker::publish() {
-  auto copy = [&](Scoreboard::Group group, std::map<std::string, Yield> &yields) {
-    fuzzer.getScores().forEach(group, [&](StringRef name, const Scoreboard::Row &row) {
-      if (row.tried)
-        yields[name.str()] = {int64_t(row.tried), int64_t(row.valid),
-                              int64_t(row.coverage), int64_t(row.crashes)};
-    });
-  };
-  copy(Scoreboard::Strategy, statistics.strategies);
-  copy(Scoreboard::Pass, statistics.passes);
-  copy(Scoreboard::Dialect, statistics.dialects);
+  statistics.strategies = fuzzer.getScores().yields(Scoreboard::Strategy);
+  statistics.passes = fuzzer.getScores().yields(Scoreboard::Pass);
+  statistics.dialects = fuzzer.getScores().yields(Scoreboard::Dialect);
   exitOnError(writeJSON(settings.statistics, statistics));
   lastPublished = now();
 }

@@ -142,14 +142,6 @@ void Workspace::remember(std::string body, OwnedOp module) {
   remembered = {std::move(body), std::move(module)};
 }
 
-void Workspace::trim() {
-  // Each bound keeps its cache near 100 MB.
-  if (modules.size() > 3000)
-    modules.clear();
-  if (passManagers.size() > 1500)
-    passManagers.clear();
-}
-
 std::unique_ptr<PassManager> Workspace::buildPassManager(const Pipeline &pipeline,
                                                          Operation *root) {
   auto manager = std::make_unique<PassManager>(root->getName(),
@@ -208,6 +200,13 @@ LogicalResult Workspace::runPasses(const Pipeline &pipeline, Operation *root) {
       return failure();
   }
   return success();
+}
+
+bool Workspace::declares(const PassStep &step, StringRef dialect) {
+  DialectRegistry declared;
+  if (const auto &manager = passManagers[Pipeline{{step}}.str()])
+    manager->getDependentDialects(declared);
+  return llvm::is_contained(declared.getDialectNames(), dialect);
 }
 
 void Workspace::recover() {

@@ -18,10 +18,10 @@ Scoreboard::Arm Scoreboard::add(Group group, StringRef name) {
 
 double Scoreboard::factor(Arm arm) const {
   const Row &row = counts->rows[arm], &total = counts->totals[arms[arm].first];
-  if (total.reward <= 0 || total.seconds <= 0)
+  if (total.recentReward <= 0 || total.recentSeconds <= 0)
     return 1;
-  double rate = total.reward / total.seconds;
-  double own = (row.reward + rate * kPriorSeconds) / (row.seconds + kPriorSeconds);
+  double rate = total.recentReward / total.recentSeconds;
+  double own = (row.recentReward + rate * kPriorSeconds) / (row.recentSeconds + kPriorSeconds);
   // No arm is ever shut out: what it yields changes as the corpus grows.
   return std::clamp(own / rate, 0.05, 5.0);
 }
@@ -51,23 +51,25 @@ void Scoreboard::settle(double seconds, bool newCoverage, bool newCrash,
       }
       row->coverage += newCoverage;
       row->crashes += newCrash;
-      row->reward += newCoverage + kCrashReward * newCrash;
+      row->recentReward += newCoverage + kCrashReward * newCrash;
+      row->recentSeconds += seconds;
       row->seconds += seconds;
     }
   if ((counts->secondsSinceFade += seconds) < kHalfLifeSeconds / 4)
     return;
   counts->secondsSinceFade = 0;
   for (Row &row : llvm::concat<Row>(counts->rows, counts->totals)) {
-    row.reward *= 0.84;
-    row.seconds *= 0.84;
+    row.recentReward *= 0.84;
+    row.recentSeconds *= 0.84;
   }
 }
 
-void Scoreboard::forEach(Group group,
-                         function_ref<void(StringRef, const Row &)> visit) const {
+std::map<std::string, Yield> Scoreboard::yields(Group group) const {
+  std::map<std::string, Yield> all;
   for (auto [index, arm] : llvm::enumerate(arms))
-    if (arm.first == group)
-      visit(arm.second, counts->rows[index]);
+    if (const Yield &yield = counts->rows[index]; arm.first == group && yield.tried)
+      all[arm.second] = yield;
+  return all;
 }
 
 } // namespace mlirfuzz

@@ -95,15 +95,28 @@ static void readFailure(StringRef log, StringRef cause, Fault &fault) {
 
 /// Whether a line that is no frame still tells a reader something.
 static bool isWorthShowing(StringRef line) {
-  static const llvm::Regex pattern(
-      "Assertion `|^UNREACHABLE|^LLVM ERROR|runtime error: |ERROR: [A-Za-z]*Sanitizer|"
-      "^(READ|WRITE) of|is located|by thread T0 here|^(Direct|Indirect) leak");
-  return !line.starts_with("mlirfuzz: ") && pattern.match(line);
+  static constexpr llvm::StringLiteral marks[] = {
+      "UNREACHABLE executed", "runtime error: ", "ERROR: AddressSanitizer", " of size ",
+      " is located ", "by thread T0 here", "irect leak of "};
+  return !line.starts_with("mlirfuzz: ") &&
+         llvm::any_of(marks, [&](StringRef mark) { return line.contains(mark); });
 }
 
-static void appendFrame(std::string &log, size_t index, const Frame &frame) {
-  if (!StringRef(frame.function).starts_with("mlirfuzz::") && !frame.function.empty())
-    log += ("  #" + Twine(index) + " " + frame.function + " " + frame.location() + "\n").str();
+/// The frames of a stack that tell a reader something: none of the runtime's,
+/// and of other noise only that in which the failure is.
+static std::string formatStack(ArrayRef<Frame> stack) {
+  constexpr size_t maxShown = 32;
+  std::string text;
+  size_t shown = 0;
+  bool isPastNoise = false;
+  for (const Frame &frame : stack) {
+    isPastNoise |= frame.role != Frame::Noise;
+    bool isLibrary = StringRef(frame.function).starts_with("llvm::") ||
+                     StringRef(frame.function).starts_with("std::");
+    if ((frame.role != Frame::Noise || (isLibrary && !isPastNoise)) && shown < maxShown)
+      text += ("  #" + Twine(shown++) + " " + frame.function + " " + frame.location() + "\n").str();
+  }
+  return text;
 }
 
 Fault readCrashLog(StringRef log, Symbolizer &symbolizer) {
@@ -122,28 +135,21 @@ Fault readCrashLog(StringRef log, Symbolizer &symbolizer) {
   fault.folded = !field("folded").empty();
   fault.op = printable(field(fault.folded ? "folded" : "op"));
 
-  // Sanitizers add the stacks that allocated and freed; the first is the fault.
-  constexpr size_t shownFrames = 48;
-  size_t stacks = 0, index = 0;
   // What passes print comes before the failure, and may be long.
   StringRef tail = log.substr(causeAt == StringRef::npos || causeAt < 8192 ? 0 : causeAt - 8192);
-  for (StringRef line : llvm::split(tail, '\n')) {
-    std::optional<std::vector<Frame>> frames = readFrames(line, symbolizer);
-    if (!frames) {
-      index = 0;
-      if (isWorthShowing(line))
-        fault.log += printable(line.take_front(1000)) + "\n";
+  std::vector<Frame> stack;
+  std::string ended = (tail + "\n").str();
+  for (StringRef line : llvm::split(ended, '\n')) {
+    if (std::optional<std::vector<Frame>> frames = readFrames(line, symbolizer)) {
+      llvm::append_range(stack, *frames);
       continue;
     }
-    stacks += index == 0;
-    for (const Frame &frame : *frames) {
-      if (stacks == 1)
-        fault.stack.push_back(frame);
-      if (index < shownFrames && stacks <= 3)
-        appendFrame(fault.log, index, frame);
-      ++index;
-    }
-    index = std::max<size_t>(index, 1);
+    // Sanitizers add the stacks that allocated and freed; the first is the fault.
+    if (fault.log.size() < 12000)
+      fault.log += formatStack(stack) + (isWorthShowing(line) ? printable(line.take_front(1000)) + "\n" : "");
+    if (fault.stack.empty())
+      fault.stack = stack;
+    stack.clear();
   }
   if (!StringRef(fault.log).contains(fault.message) || fault.message.empty())
     fault.log = fault.kind + (fault.message.empty() ? "" : ": ") + fault.message + "\n" + fault.log;

@@ -100,6 +100,8 @@ Frame Frame::make(StringRef name, StringRef file, unsigned line, unsigned firstL
   size_t root = std::min(file.rfind("mlir/lib/"), file.rfind("mlir/test/"));
   file = file.substr(root == StringRef::npos ? 0 : root);
   file.consume_front("./");
+  if (size_t standard = file.find("include/c++/"); standard != StringRef::npos)
+    file = file.substr(standard);
   frame.file = file.str();
   if (frame.function.empty())
     return frame;

@@ -93,7 +93,6 @@ Replay Replayer::tryQuickly(const Case &testCase, double seconds) {
     warm.emplace(Sandbox::Service{
         [this] { warmWorkspace.emplace(Workspace::Mode::Reused); },
         [this](StringRef request) {
-          warmWorkspace->trim();
           return answerFor(execute(*warmWorkspace, Case::unpack(request.drop_front())));
         },
         [this] { warmWorkspace->recover(); }, /*keepLog=*/true});

@@ -3,7 +3,7 @@
 #ifndef MLIRFUZZ_ENGINE_STATISTICS_H
 #define MLIRFUZZ_ENGINE_STATISTICS_H
 
-#include "mlirfuzz/Support/LLVM.h"
+#include "mlirfuzz/Mutate/Scoreboard.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -11,15 +11,12 @@
 
 namespace mlirfuzz {
 
-/// The yield of one strategy, pass or dialect.
-struct Yield {
-  int64_t tried = 0, valid = 0, coverage = 0, crashes = 0;
-};
-
 struct WorkerStatistics {
   int64_t inputs = 0, valid = 0, crashes = 0, hangs = 0, edges = 0;
   /// Time spent on inputs with a fault that had been seen before, and on all.
   double secondsOnKnownFaults = 0, seconds = 0;
+  /// Of that time, what was not spent on running the input, and beyond it.
+  double mutationSeconds = 0, auditSeconds = 0;
   /// How often each fault has occurred, by its key in hexadecimal.
   std::map<std::string, int64_t> hits;
   std::map<std::string, Yield> strategies, passes, dialects;

@@ -13,8 +13,9 @@ class Worker {
 public:
   Worker(Fuzzer &fuzzer, const Settings &settings);
 
-  /// The engine's counters. An edge gets the next free one when it first runs:
-  /// there are more edges than libFuzzer can tell apart, but fewer ever run.
+  /// The engine's counters. There are more features than libFuzzer can tell
+  /// apart, and its schedule spends time on each. So of the features that an
+  /// input is the first to have, a few stand for all, and get a counter each.
   llvm::MutableArrayRef<uint8_t> counters() { return dense; }
 
   /// Runs `input` and fills the counters. Returns how far the input got, or
@@ -33,11 +34,15 @@ private:
   const Settings &settings;
   WorkerStatistics statistics;
   std::vector<uint8_t> dense;
-  /// For each edge its dense counter plus one, or 0.
-  std::vector<uint32_t> slots;
-  /// For each feature how many inputs had it, up to 255.
-  std::vector<uint8_t> seen;
-  double lastRun, lastPublished = 0, auditSeconds = 0;
+  size_t usedCounters = 0;
+  /// What is known of one feature.
+  struct Slot {
+    uint32_t counter : 23, isSeen : 1;
+    /// libFuzzer learns only from rare features, so common ones fall silent.
+    uint32_t hitsLeft : 8;
+  };
+  std::vector<Slot> slots;
+  double lastRun, lastPublished = 0;
 };
 
 } // namespace mlirfuzz

@@ -31,7 +31,8 @@ public:
   enum class Mode : uint8_t {
     /// As mlir-opt has it, for one case: dialects load when they are used.
     Fresh,
-    /// For many cases: all dialects are loaded and pass managers are kept.
+    /// For many cases: all dialects are loaded and pass managers are kept. It
+    /// only ever grows, so its owner must replace it from time to time.
     Reused
   };
   explicit Workspace(Mode mode);
@@ -44,15 +45,16 @@ public:
                 bool implicitModule = true);
 
   /// The module for `body` if it parses and verifies, else null. It stays
-  /// alive until the next call of trim() or remember().
+  /// alive until the next call of remember().
   mlir::ModuleOp load(StringRef body);
   /// Lets load() answer for `body` with the valid `module` that it prints.
   void remember(std::string body, OwnedOp module);
-  /// Frees what has piled up.
-  void trim();
 
   /// Runs the passes on `root`.
   mlir::LogicalResult runPasses(const Pipeline &pipeline, mlir::Operation *root);
+
+  /// Whether a step that has run names `dialect` among those that it needs.
+  bool declares(const PassStep &step, StringRef dialect);
 
   /// The first error since the last call, or since the last pass ended.
   struct Diagnostic {

@@ -8,18 +8,21 @@
 #include "mlirfuzz/Support/Random.h"
 #include "mlirfuzz/Support/Shared.h"
 
+#include <map>
+
 namespace mlirfuzz {
+
+/// What one strategy, pass or dialect has cost and earned.
+struct Yield {
+  int64_t tried = 0, valid = 0, coverage = 0, crashes = 0;
+  double seconds = 0;
+};
 
 class Scoreboard {
 public:
   using Arm = unsigned;
   enum Group : uint8_t { Strategy, Pass, Dialect, GroupCount };
 
-  struct Row {
-    uint64_t tried, valid, coverage, crashes;
-    /// These fade with time.
-    double reward, seconds;
-  };
 
   /// Adds a choice. All must be added before the first fork.
   Arm add(Group group, StringRef name);
@@ -35,11 +38,15 @@ public:
   /// verified it, `valid` says how the target took it.
   void settle(double seconds, bool newCoverage, bool newCrash, bool valid);
 
-  void forEach(Group group,
-               function_ref<void(StringRef, const Row &)> visit) const;
+  /// The yields of the group's arms that have been tried.
+  std::map<std::string, Yield> yields(Group group) const;
 
 private:
   static constexpr size_t kMaxArms = 4096, kMaxCurrent = 32;
+  struct Row : Yield {
+    /// These fade with time.
+    double recentReward, recentSeconds;
+  };
   struct Counts {
     Row rows[kMaxArms], totals[GroupCount];
     Arm current[kMaxCurrent];

@@ -201,7 +201,6 @@ public:
 
   std::optional<Case> mutate(const Case &parent, Random &random) override {
     if (detectFormat(parent.body) == Format::Text) {
-      materials.workspace.trim();
       mlir::ModuleOp module = materials.workspace.load(parent.body);
       if (!module)
         return std::nullopt;

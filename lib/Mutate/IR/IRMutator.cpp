@@ -94,7 +94,6 @@ void IRMutator::warmUp() {
 }
 
 ModuleOp IRMutator::open(const Case &parent, Random &random) {
-  workspace.trim();
   if (random.oneIn(40) && vocabulary.size() < 8000)
     if (const Seed *seed = materials.seeds.pick(random))
       learn(*seed);
