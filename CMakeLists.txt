@@ -11,7 +11,7 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   message(FATAL_ERROR "mlirfuzz needs Clang: unset CXX, or run scripts/build.sh.")
 endif()
 
-option(MLIRFUZZ_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(MLIRFUZZ_BUILD_TESTS "Build the tests" OFF)
 option(MLIRFUZZ_WERROR "Treat warnings in mlirfuzz's own source as errors" OFF)
 
 find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)

@@ -8,8 +8,10 @@ foreach(tool opt translate)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS mlirfuzz/*.cpp)
-add_executable(mlirfuzz ${sources})
-target_link_libraries(mlirfuzz PRIVATE MLIRFuzzUpstream MLIRFuzz MLIRFuzzRuntime)
+add_library(MLIRFuzzCommands OBJECT ${sources})
+target_link_libraries(MLIRFuzzCommands PUBLIC MLIRFuzz)
+add_executable(mlirfuzz)
+target_link_libraries(mlirfuzz PRIVATE MLIRFuzzCommands MLIRFuzzUpstream MLIRFuzzRuntime)
 
 add_executable(mlirfuzz-ods mlirfuzz-ods/mlirfuzz-ods.cpp)
 target_link_libraries(mlirfuzz-ods PRIVATE MLIRFuzzFlags

@@ -158,7 +158,7 @@ void Harvester::harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines) {
   if (!module)
     return saveInvalid(chunk, pipelines[0].flags & Pipeline::AllowUnregistered);
   for (OwnedOp &unit : splitModule(module))
-    saveUnit(printCustom(*unit), pipelines);
+    saveUnit(withoutModule(printCustom(*unit)), pipelines);
   saveSPIRV(module);
 }
 

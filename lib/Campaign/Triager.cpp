@@ -90,6 +90,18 @@ static std::string mainDialect(const Finding &finding) {
   return best;
 }
 
+/// Many passes fold and simplify regions on the side. If only the pass is blamed
+/// and the canonicalizer fails alike, the cause is in that shared code.
+static std::string idUnderCanonicalize(Case testCase, const Fault &fault, Replayer &replayer) {
+  if (fault.culprit != "-" + fault.pass || fault.pass == "canonicalize")
+    return "";
+  testCase.pipeline.steps = {{"canonicalize", {}, {}}};
+  Replay other = replayer.replay(testCase, fault.isExhaustion() ? 0.5 : hangSeconds(testCase));
+  return other.fault && other.fault->kind == fault.kind && other.fault->generalMessage == fault.generalMessage
+             ? other.fault->id()
+             : "";
+}
+
 Error Triager::finish(StringRef id) {
   Expected<Finding> finding = store.load(id);
   Expected<Case> loaded = finding ? store.loadReduced(*finding) : finding.takeError();
@@ -112,11 +124,14 @@ Error Triager::finish(StringRef id) {
       testCase = reducer->reduce(testCase, *finder);
     }
     if (replay.fault && replay.fault->id() == id) {
+      finding->title = replay.fault->title;
+      finding->message = replay.fault->message;
       finding->pass = replay.fault->pass;
       finding->op = replay.fault->op;
       finding->pattern = replay.fault->pattern;
       if (Error error = writeFile(store.path(id, "stack.txt"), replay.fault->log))
         return error;
+      finding->idUnderCanonicalize = idUnderCanonicalize(testCase, *replay.fault, replayer);
     } else {
       finding->flaky = finding->foundWith == finding->checkedWith;
     }

@@ -31,7 +31,7 @@ static bool isDropped(StringRef name) {
 }
 
 static bool isName(StringRef name) {
-  return !name.empty() && llvm::all_of(name, [](char c) {
+  return !name.empty() && llvm::isAlnum(name[0]) && llvm::all_of(name, [](char c) {
     return llvm::isAlnum(c) || c == '-' || c == '_' || c == '.';
   });
 }

@@ -7,7 +7,6 @@
 #include "mlirfuzz/Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/xxhash.h"
 
 #include <sanitizer/allocator_interface.h>
 
@@ -163,9 +162,8 @@ static uint64_t keyOf(const Outcome &outcome) {
   if (!outcome.violation)
     return 0;
   const Violation &violation = *outcome.violation;
-  return llvm::xxh3_64bits((violation.kind + probe().pass + violation.op +
-                            generalizeMessage(violation.message))
-                               .str());
+  return makeFaultKey(generalizeMessage(violation.message),
+                      (probe().pass + (violation.kind == "round-trip" ? StringRef(violation.op) : StringRef(violation.op).split('.').first)).str());
 }
 
 using Dialects = llvm::SmallPtrSet<mlir::Dialect *, 8>;
@@ -223,7 +221,6 @@ std::string Fuzzer::handleAudit(StringRef input) {
       Workspace fresh(Workspace::Mode::Fresh);
       verdict.stage = execute(fresh, *testCase).stage;
     }
-    probe() = {};
     return static_cast<int64_t>(__sanitizer_get_current_allocated_bytes() - before);
   };
   // Statics grow once, a leak each time. The replay asks LeakSanitizer.

@@ -22,7 +22,7 @@ extern "C" char etext;
 
 namespace mlirfuzz {
 
-static constexpr long kTickMicroseconds = 20000;
+static constexpr long kTickMicroseconds = 10000;
 
 namespace {
 /// Program counters, innermost first.
@@ -84,21 +84,32 @@ long peakMemoryMB() {
   return usage.ru_maxrss / 1024;
 }
 
+uint64_t makeFaultKey(StringRef main, StringRef detail) {
+  return llvm::xxh3_64bits(main) << kDetailBits | llvm::xxh3_64bits(detail) >> (64 - kDetailBits);
+}
+
+static bool isInProgram(uintptr_t address) { return address < reinterpret_cast<uintptr_t>(&etext); }
+
 static uint64_t keyOf(Crash::Cause cause) {
   // Ten frames nearly always reach past MLIR's infrastructure to the culprit.
-  uint64_t words[12] = {cause, llvm::xxh3_64bits(probe().folding ? probe().op : "")};
-  size_t count = 2;
+  uint64_t words[11] = {cause};
+  size_t count = 1;
   if (cause == Crash::Signal || cause == Crash::Sanitizer) {
     // The sanitizer's own frames come first in its reports.
     for (uintptr_t frame :
          state.stack.get().drop_front(cause == Crash::Sanitizer ? 4 : 0))
-      if (frame < reinterpret_cast<uintptr_t>(&etext) && count < std::size(words))
+      if (isInProgram(frame) && count < std::size(words))
         words[count++] = frame;
   } else {
-    // These strike at an arbitrary place.
+    // These strike at an arbitrary place, but within one loop.
     words[1] = llvm::xxh3_64bits(probe().pass);
+    if (const uintptr_t *loop = llvm::find_if(state.stack.get(), isInProgram);
+        cause != Crash::StackOverflow && loop != state.stack.get().end())
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      words[2] = reinterpret_cast<uintptr_t>(_Unwind_FindEnclosingFunction(reinterpret_cast<void *>(*loop)));
   }
-  return llvm::xxh3_64bits({reinterpret_cast<uint8_t *>(words), sizeof(words)});
+  // A bad fold may show only after the folder has left the stack.
+  return makeFaultKey({reinterpret_cast<char *>(words), sizeof(words)}, probe().folding ? probe().op : "");
 }
 
 static void describe(Crash::Cause cause, const siginfo_t *signal) {
@@ -110,8 +121,6 @@ static void describe(Crash::Cause cause, const siginfo_t *signal) {
     os << "mlirfuzz: signal " << signal->si_signo << "\nmlirfuzz: address "
        << signal->si_addr << "\n";
   probe().print(os);
-  if (cause == Crash::Sanitizer)
-    return; // Its own report follows.
   for (auto [index, frame] : llvm::enumerate(state.stack.get())) {
     char module[512] = "";
     void *offset = nullptr;
@@ -157,7 +166,7 @@ static void onTick(int) {
   bool isOutOfMemory = peakMemoryMB() > kMemoryLimitMB;
   bool isOver = isOutOfMemory || state.ticks > state.tickLimit;
   // The callers that all samples share lead to the loop that does not end.
-  if (state.describe && (isOver || state.ticks > 5)) {
+  if (isOver || state.ticks > (state.describe ? 5 : 2)) {
     static Stack sample;
     state.handling = true;
     sample.capture();

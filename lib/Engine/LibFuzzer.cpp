@@ -60,7 +60,7 @@ std::optional<Stage> Harness::runHere(StringRef input) {
     if (target.testsPasses)
       llvm::fill(coverageCounters(), 0);
   };
-  Outcome outcome = testCase ? execute(*workspace, *testCase, {false, true, beforePasses, {}})
+  Outcome outcome = testCase ? execute(*workspace, *testCase, {/*useCache=*/false, /*print=*/!target.testsPasses, beforePasses, {}})
                              : Outcome{Stage::Setup, toString(testCase.takeError()), {}};
   if (outcome.violation) {
     outcome.violation->print(llvm::errs());

@@ -55,7 +55,7 @@ bool Worker::report(const Fuzzer::Result &result, StringRef input) {
           joinPath(settings.queue, Twine(result.isHang ? "slow." : "fault.") + key + "." +
                                        Twine(getpid()) + "." + Twine(hits)),
           testCase->pack()));
-  return hits == 1;
+  return mainKeys.insert(result.faultKey >> kDetailBits).second;
 }
 
 std::optional<Stage> Worker::run(StringRef input) {

@@ -19,7 +19,7 @@ std::string generalizeMessage(StringRef message) {
       quoted = !quoted;
     StringRef bare = word.rtrim(",:;.");
     // What follows these words describes the input.
-    if (!quoted && (bare == "but" || bare == "got" || words.size() == maxWords))
+    if (!quoted && (bare == "got" || bare == "found" || words.size() == maxWords))
       break;
     if (!skip && !bare.empty() && llvm::all_of(bare, [](char c) {
           return llvm::isAlpha(c) || c == '-' || c == '_';

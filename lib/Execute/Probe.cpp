@@ -2,6 +2,7 @@
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Rewrite/PatternApplicator.h"
+#include "llvm/Support/PrettyStackTrace.h"
 
 using namespace mlir;
 
@@ -30,6 +31,11 @@ Probe &probe() {
 void Probe::print(raw_ostream &os) const {
   os << "mlirfuzz: stage " << stageName(stage) << "\nmlirfuzz: pass " << pass
      << "\nmlirfuzz: " << (folding ? "folded " : "op ") << op << "\n";
+  // The parser notes here which op's syntax it is reading.
+  if (const void *entry = llvm::SavePrettyStackState()) {
+    os << "mlirfuzz: inside ";
+    static_cast<const llvm::PrettyStackTraceEntry *>(entry)->print(os);
+  }
   if (!pattern)
     return;
   os << "mlirfuzz: action ";

@@ -64,10 +64,7 @@ std::optional<Violation> checkRoundTrips(Workspace &workspace, Operation *root) 
 
   // Custom syntax may leave out defaults, so it need only be read and verify.
   begin("custom");
-  std::string custom;
-  llvm::raw_string_ostream(custom)
-      << OpWithFlags(root, OpPrintingFlags().assumeVerified());
-  if (auto violation = readBack(workspace, custom, Format::Text, ""))
+  if (auto violation = readBack(workspace, printCustom(root), Format::Text, ""))
     return violation;
 
   begin("bytecode");

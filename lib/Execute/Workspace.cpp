@@ -2,6 +2,7 @@
 
 #include "mlirfuzz/Execute/Probe.h"
 #include "mlirfuzz/Execute/Project.h"
+#include "mlirfuzz/Support/Text.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
@@ -23,33 +24,32 @@ const DialectRegistry &projectRegistry() {
   return registry;
 }
 
-std::string printGeneric(Operation *op) {
+static std::string print(Operation *op, const OpPrintingFlags &flags) {
   std::string text;
-  llvm::raw_string_ostream os(text);
-  op->print(os, OpPrintingFlags().printGenericOpForm());
+  llvm::raw_string_ostream(text) << OpWithFlags(op, flags);
   if (!StringRef(text).ends_with("\n"))
     text += '\n';
   return text;
 }
 
-std::string printCustom(Operation *op) {
-  std::string text;
-  llvm::raw_string_ostream(text)
-      << OpWithFlags(op, OpPrintingFlags().assumeVerified());
-  // Aliases come before the module and resources after it.
-  size_t start = ("\n" + text).find("\nmodule {\n");
-  size_t end = text.rfind("\n}\n");
-  if (!isa<ModuleOp>(op) || start == std::string::npos ||
-      end == std::string::npos || end < start + 9 ||
-      isa<ModuleOp>(op->getRegion(0).front().front()))
-    return text;
-  std::string bare = text.substr(0, start);
-  for (StringRef line :
-       llvm::split(StringRef(text).slice(start + 9, end), '\n')) {
-    line.consume_front("  ");
-    bare += (line + "\n").str();
+std::string printGeneric(Operation *op) { return print(op, OpPrintingFlags().printGenericOpForm()); }
+
+std::string printCustom(Operation *op) { return print(op, OpPrintingFlags().assumeVerified()); }
+
+std::string withoutModule(StringRef text) {
+  for (auto [open, close] : {std::pair<StringRef, StringRef>("\nmodule {\n", "\n}\n"),
+                             {"\n\"builtin.module\"() ({\n", "\n}) : () -> ()\n"}}) {
+    // Aliases come before the module and resources after it.
+    std::string padded = ("\n" + text).str();
+    auto [before, rest] = StringRef(padded).split(open);
+    size_t end = rest.find(close);
+    // An inner module would take the place of this one.
+    if (end == StringRef::npos || rest.starts_with("  module") || rest.starts_with("  \"builtin.module"))
+      continue;
+    return ((before + "\n" + replaceAll(rest.take_front(end).drop_front(2), "\n  ", "\n") + "\n" +
+             rest.drop_front(end + close.size())).str()).substr(1);
   }
-  return bare + text.substr(end + 3);
+  return text.str();
 }
 
 std::string writeBytecode(Operation *op, std::optional<int64_t> version) {
@@ -79,6 +79,9 @@ Workspace::Workspace(Mode mode)
         errorIsAfterPass = isAfterPass;
       });
 }
+
+// The probe points at names that the context owns.
+Workspace::~Workspace() { probe() = {probe().stage}; }
 
 static OwnedOp deserializeSPIRV(StringRef bytes, MLIRContext &context) {
   if (bytes.size() % 4) {

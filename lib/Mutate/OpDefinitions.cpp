@@ -25,7 +25,7 @@ bool fromJSON(const json::Value &value, AttributeDefinition &out,
 
 bool fromJSON(const json::Value &value, OpDefinition &out, json::Path path) {
   json::ObjectMapper mapper(value, path);
-  return mapper && mapper.map("operands", out.operands) &&
+  return mapper && mapper.map("class", out.cppClass) && mapper.map("operands", out.operands) &&
          mapper.map("results", out.results) &&
          mapper.map("attributes", out.attributes) &&
          mapper.map("regions", out.regions) &&
@@ -47,8 +47,10 @@ Error OpDefinitions::read(StringRef path) {
   if (!mapper || !mapper.map("ops", definitions) || !mapper.map("enums", enums) ||
       !mapper.map("types", plain))
     return root.getError();
-  for (auto &[name, definition] : definitions)
-    ops[name] = std::move(definition);
+  for (auto &[name, definition] : definitions) {
+    auto entry = ops.insert_or_assign(name, std::move(definition)).first;
+    classes[entry->second.cppClass] = entry->first();
+  }
   for (const std::vector<std::string> &cases : enums)
     for (const std::string &keyword : cases)
       if (siblings[keyword].size() < 64)

@@ -44,7 +44,8 @@ static constexpr std::pair<When, Reduction> kReductions[] = {
     {ToBytecode, {eraseBytes, nullptr, true}},
     {AtEnd, {nullptr, renameSymbols, true}},
     {AtEnd, {flattenPipeline, nullptr, false}},
-    {AtEnd, {useCustomSyntax, nullptr, false}}};
+    {AtEnd, {useCustomSyntax, nullptr, false}},
+    {AtEnd, {dropModule, nullptr, false}}};
 static constexpr size_t kListOps = std::size(kReductions);
 
 struct Reducer::Tools {

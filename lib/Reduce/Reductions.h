@@ -59,6 +59,7 @@ void simplifyConstants(Editor &, Chooser &);
 void simplifyTypes(Editor &, Chooser &);
 void renameSymbols(Editor &, Chooser &);
 void useCustomSyntax(Case &, Chooser &, Workspace &);
+void dropModule(Case &, Chooser &, Workspace &);
 
 void eraseStatements(Case &, Chooser &, Workspace &);
 void eraseItems(Case &, Chooser &, Workspace &);

@@ -33,9 +33,14 @@ void eraseItems(Case &testCase, Chooser &chooser, Workspace &) {
 
 void eraseTokens(Case &testCase, Chooser &chooser, Workspace &) {
   eraseSpans(testCase, chooser, [](ArrayRef<Token> tokens) {
-    std::vector<Span> spans(tokens.size());
-    for (auto [index, span] : llvm::enumerate(spans))
-      span = {index, index + 1};
+    // Brackets go in pairs, so that what is left still reads as IR.
+    std::vector<Span> spans = findGroups(tokens);
+    std::vector<bool> isPaired(tokens.size());
+    for (Span group : spans)
+      isPaired[group.begin] = isPaired[group.end - 1] = true;
+    for (size_t index = 0; index < tokens.size(); ++index)
+      if (!isPaired[index])
+        spans.push_back({index, index + 1});
     return spans;
   });
 }
@@ -63,6 +68,11 @@ void useCustomSyntax(Case &testCase, Chooser &chooser, Workspace &workspace) {
     return;
   if (OwnedOp root = workspace.parse(testCase.body))
     testCase.body = printCustom(*root);
+}
+
+void dropModule(Case &testCase, Chooser &chooser, Workspace &) {
+  if (chooser.take())
+    testCase.body = withoutModule(testCase.body);
 }
 
 } // namespace mlirfuzz

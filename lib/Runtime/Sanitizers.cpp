@@ -2,6 +2,13 @@
 
 #include <cstdlib>
 
+namespace {
+struct Location {
+  const char *file;
+  unsigned line, column;
+};
+} // namespace
+
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 
 extern "C" const char *__asan_default_options() {
@@ -12,12 +19,16 @@ extern "C" const char *__asan_default_options() {
 }
 
 // UBSan would exit without a signal or a stack. These let it print its message
-// and then abort, so that undefined behaviour is a crash like any other.
+// and then abort, so that undefined behaviour is a crash like any other. It marks
+// the location that `data` starts with so as to speak only once; a process that
+// survives the abort needs that undone.
 #define MLIRFUZZ_ABORT_AFTER(CHECK)                                            \
   extern "C" void __ubsan_handle_##CHECK(void *, void *, void *);              \
   extern "C" void __wrap___ubsan_handle_##CHECK##_abort(void *data, void *a,   \
                                                         void *b) {             \
+    Location location = *static_cast<Location *>(data); \
     __ubsan_handle_##CHECK(data, a, b);                                        \
+    *static_cast<Location *>(data) = location; \
     abort();                                                                   \
   }
 MLIRFUZZ_ABORT_AFTER(add_overflow)

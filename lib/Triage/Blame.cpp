@@ -1,5 +1,6 @@
 // From a stack to a culprit, a signature and a title.
 
+#include "mlirfuzz/Mutate/OpDefinitions.h"
 #include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Triage/Fault.h"
 
@@ -25,13 +26,48 @@ static const Frame *blameRecursion(ArrayRef<Frame> stack) {
   return best;
 }
 
+static bool hasFrame(ArrayRef<Frame> stack, StringRef name) {
+  return llvm::any_of(stack, [&](const Frame &frame) { return StringRef(frame.function).ends_with(name); });
+}
+
+/// The op whose C++ class one of the frames belongs to or is instantiated for.
+static StringRef opOfFrames(ArrayRef<Frame> stack) {
+  for (const Frame &frame : stack) {
+    if (frame.role == Frame::Driver)
+      break;
+    for (StringRef name : {StringRef(frame.function).rsplit("::").first, StringRef(frame.subject)})
+      if (StringRef op = OpDefinitions::get().opOfClass(name); !op.empty())
+        return op;
+  }
+  return "";
+}
+
+/// The outermost frame that the verifier has called and that could be to blame.
+static const Frame *findVerifierEntry(const Fault &fault) {
+  const Frame *entry = nullptr;
+  if (fault.stage == Stage::Verify || fault.stage == Stage::VerifyOutput)
+    for (const Frame &frame : fault.stack) {
+      if (frame.role == Frame::Driver)
+        return entry;
+      if (frame.role == Frame::Culprit)
+        entry = &frame;
+    }
+  return nullptr;
+}
+
 static const Frame *findBlamed(const Fault &fault) {
   ArrayRef<Frame> stack = fault.stack;
   if (fault.kind == "stack-overflow")
     return blameRecursion(stack);
   const Frame *first =
       llvm::find_if(stack, [](const Frame &frame) { return frame.role >= Frame::Driver; });
-  if (first != stack.end() && (first->role == Frame::Culprit || fault.stage == Stage::Pass))
+  // A verifier is to blame if it trusts another op, which is not verified yet.
+  if (const Frame *entry = findVerifierEntry(fault)) {
+    StringRef inner = opOfFrames({first, entry}), outer = opOfFrames({entry, stack.end()});
+    if (!inner.empty() && !outer.empty() && inner != outer)
+      return entry;
+  }
+  if (first != stack.end() && (first->role == Frame::Culprit || fault.stage == Stage::Pass || fault.stage == Stage::Parse))
     return first;
   // MLIR's own verifiers and printers are helpers that nobody else has called.
   ArrayRef<Frame> inner(stack.begin(), first);
@@ -46,37 +82,53 @@ static const Frame *findBlamed(const Fault &fault) {
   return outermost == inner.rend() ? first : &*outermost;
 }
 
-/// An assertion that a utility states is a demand on its callers. Any other
-/// failure in it is likely to be fixed in the utility.
+/// An assertion that a utility states is a demand on its callers, and so are
+/// all checks in the IR library. Other failures are likely fixed in the utility.
 static std::string findUtilitySite(const Fault &fault, ArrayRef<Frame> inner) {
   const Frame *utility =
       llvm::find_if(inner, [](const Frame &frame) { return frame.role == Frame::Utility; });
   if (utility == inner.end())
     return "";
-  bool statesIt = (fault.kind == "assertion" || fault.kind == "unreachable") &&
-                  utility != inner.begin() &&
-                  StringRef(utility[-1].file).starts_with("lib");
-  return statesIt ? "" : utility->location();
+  bool isArithmetic = fault.kind == "undefined-behavior" || fault.message == "SIGFPE";
+  bool statesIt = utility != inner.begin() && StringRef(utility[-1].file).starts_with("lib");
+  bool isDemand = statesIt || fault.kind != "assertion" || StringRef(utility->file).contains("lib/IR/");
+  return isArithmetic || !isDemand ? utility->location() : "";
 }
 
-/// The words of an assertion, if it has any, or else its condition.
-static std::string essenceOf(StringRef assertion) {
-  size_t start = assertion.find("&& \"");
-  StringRef words = start == StringRef::npos ? assertion : assertion.substr(start + 3);
-  std::string text = replaceAll(words.trim(" \""), "\" \"", "");
-  return text.size() > 70 ? text.substr(0, 67) + "..." : text;
+/// What the blamed frame has called, unless that is only the runtime.
+static std::string findCallee(ArrayRef<Frame> inner) {
+  for (const Frame &frame : llvm::reverse(inner))
+    if (frame.role != Frame::Noise)
+      return shortName(frame.function);
+  return "";
+}
+
+static std::string clip(StringRef text) {
+  constexpr size_t limit = 90;
+  return text.size() > limit ? printable(text.take_front(limit - 3)) + "..." : text.str();
+}
+
+static std::string describeAssertion(const Fault &fault) {
+  StringRef text = fault.message;
+  std::string inCallee = fault.callee.empty() ? "" : " in " + fault.callee;
+  if (!fault.castTarget.empty())
+    return "fails a cast<" + fault.castTarget + ">" + inCallee;
+  if (text.contains("ConcreteT::verifyInvariants"))
+    return "builds an invalid type or attribute" + inCallee;
+  // The words say more than the condition, which means little out of context.
+  if (size_t words = text.find("&& \""); words != StringRef::npos)
+    return "asserts: " + clip(replaceAll(text.substr(words + 3).trim('"'), "\" \"", ""));
+  return "asserts" + inCallee + ": " + clip(text);
 }
 
 static std::string describe(const Fault &fault) {
   StringRef kind = fault.kind;
-  std::string where = fault.op.empty() ? "" : "'" + fault.op + "' ";
   if (kind == "assertion")
-    return StringRef(fault.callee).starts_with("cast<") ? "fails a " + fault.callee
-                                                        : "asserts: " + essenceOf(fault.message);
+    return describeAssertion(fault);
   if (kind == "invalid-output")
-    return "makes invalid IR: " + where + fault.generalMessage;
+    return "makes invalid IR: " + clip(fault.message);
   if (kind == "round-trip")
-    return "does not survive a " + fault.pass + " round trip: " + fault.generalMessage;
+    return "does not survive a " + fault.pass + " round trip: " + clip(fault.message);
   std::string phrase = llvm::StringSwitch<std::string>(kind)
                            .Case("signal", "crashes")
                            .Case("unreachable", "reaches llvm_unreachable")
@@ -87,10 +139,10 @@ static std::string describe(const Fault &fault) {
                            .Case("out-of-memory", "runs out of memory")
                            .Case("stack-overflow", "overflows the stack")
                            .Case("leak", "leaks memory")
-                           .Default("has a " + fault.kind);
+                           .Default("has a memory error: " + fault.kind);
   return fault.generalMessage.empty() || kind == "undeclared-dialect"
              ? phrase
-             : phrase + ": " + fault.generalMessage;
+             : phrase + ": " + clip(kind == "undefined-behavior" ? fault.generalMessage : fault.message);
 }
 
 /// Who is to blame when the stack shows only a driver, or there is none.
@@ -98,7 +150,11 @@ static std::string indirectCulprit(const Fault &fault) {
   if (fault.kind == "round-trip")
     return fault.op.empty() ? "valid IR" : fault.op;
   if (!fault.isExhaustion() && fault.kind != "invalid-output") {
-    if (fault.folded)
+    if (fault.stage == Stage::Parse && !fault.op.empty())
+      return "the parser of " + fault.op;
+    // If folding fails before it gets to the folder, the op was broken before.
+    if (fault.folded && (!hasFrame(fault.stack, "Operation::fold") || hasFrame(fault.stack, "::foldHook") ||
+                         fault.blamed.function == "checkFoldResultTypes"))
       return "the folder of " + fault.op;
     if (!fault.pattern.empty())
       return shortName(fault.pattern);
@@ -118,12 +174,16 @@ void assignBlame(Fault &fault) {
       place += "+" + std::to_string(static_cast<int>(blamed->line - blamed->firstLine));
     ArrayRef<Frame> inner(fault.stack.data(), blamed);
     fault.utilitySite = findUtilitySite(fault, inner);
-    if (!inner.empty())
-      fault.callee = inner.back().function == "llvm::cast"
-                         ? "cast<" + shortName(inner.back().subject) + ">"
-                         : shortName(inner.back().function);
+    fault.callee = findCallee(inner);
   }
-  bool isIndirect = !blamed || (blamed->role == Frame::Driver && fault.stage == Stage::Pass);
+  if (const Frame *entry = findVerifierEntry(fault); entry && entry->line)
+    fault.entrySite = entry->location();
+  auto cast = llvm::find_if(fault.stack, [](auto &frame) { return frame.function == "llvm::cast"; });
+  if (cast != fault.stack.end() && StringRef(fault.message).starts_with("isa<To>"))
+    fault.castTarget = shortName(cast->subject);
+  bool isIndirect = !blamed || (blamed->role == Frame::Driver && fault.stage != Stage::Verify);
+  if (fault.op.empty() && blamed)
+    fault.op = opOfFrames(ArrayRef(fault.stack).drop_front(blamed - fault.stack.data()));
   fault.culprit = isIndirect ? indirectCulprit(fault) : shortName(blamed->function);
   if (fault.kind == "undeclared-dialect") {
     // The fix is in the pass's list of dialects, wherever the need arises.
@@ -131,9 +191,9 @@ void assignBlame(Fault &fault) {
     fault.signature = fault.kind + "|" + fault.pass;
   } else {
     fault.signature =
-        llvm::join_items("|", fault.kind, fault.generalMessage, place,
+        llvm::join_items("|", fault.kind, fault.generalMessage, place, fault.hadValidInput() ? "valid" : "",
                          isIndirect ? fault.culprit : "",
-                         fault.kind == "invalid-output" ? fault.op
+                         fault.kind == "invalid-output" ? StringRef(fault.op).split('.').first.str()
                          : fault.kind == "round-trip"   ? fault.pass
                                                         : "");
   }

@@ -48,12 +48,7 @@ static void readAbort(StringRef log, Fault &fault) {
     StringRef text = before.substr(before.rfind('\n') + 1);
     set("unreachable", text, generalizeMessage(text));
   } else if (auto text = after(log, "LLVM ERROR: ")) {
-    bool isUndeclared = text->contains("isn't known in this MLIRContext") ||
-                        text->contains("while in a multi-threaded execution") ||
-                        text->contains("storage uniquer isn't initialized");
-    set(isUndeclared               ? "undeclared-dialect"
-        : *text == "out of memory" ? "out-of-memory"
-                                   : "fatal-error",
+    set(*text == "out of memory" ? "out-of-memory" : "fatal-error",
         *text, generalizeMessage(*text));
   } else if (auto text = after(log, ": runtime error: ")) {
     set("undefined-behavior", *text, generalizeMessage(text->split(':').first));
@@ -91,6 +86,14 @@ static void readFailure(StringRef log, StringRef cause, Fault &fault) {
     if (fault.message == "SIGABRT" || !signal)
       readAbort(log, fault);
   }
+}
+
+static bool isAboutUnloadedDialect(StringRef message) {
+  static constexpr llvm::StringLiteral phrases[] = {
+      "isn't known in this MLIRContext", "while in a multi-threaded execution",
+      "storage uniquer isn't initialized", "created with unregistered dialect",
+      "missing a dependent dialect"};
+  return llvm::any_of(phrases, [&](StringRef phrase) { return message.contains(phrase); });
 }
 
 /// Whether a line that is no frame still tells a reader something.
@@ -131,9 +134,13 @@ Fault readCrashLog(StringRef log, Symbolizer &symbolizer) {
   fault.generalMessage = printable(fault.generalMessage);
   fault.stage = parseStage(field("stage")).value_or(Stage::Setup);
   fault.pass = field("pass");
+  if (!fault.pass.empty() && isAboutUnloadedDialect(fault.message))
+    fault.kind = "undeclared-dialect";
   fault.pattern = bareName(field("action").split("pattern: ").second);
   fault.folded = !field("folded").empty();
   fault.op = printable(field(fault.folded ? "folded" : "op"));
+  if (StringRef parsed = field("inside").split("op parser '").second; !parsed.empty())
+    fault.op = printable(parsed.split('\'').first);
 
   // What passes print comes before the failure, and may be long.
   StringRef tail = log.substr(causeAt == StringRef::npos || causeAt < 8192 ? 0 : causeAt - 8192);
@@ -145,8 +152,10 @@ Fault readCrashLog(StringRef log, Symbolizer &symbolizer) {
       continue;
     }
     // Sanitizers add the stacks that allocated and freed; the first is the fault.
+    // Ours comes before a sanitizer's report, which has it again.
+    bool isRepeated = fault.stack.empty() && field("cause") == "sanitizer";
     if (fault.log.size() < 12000)
-      fault.log += formatStack(stack) + (isWorthShowing(line) ? printable(line.take_front(1000)) + "\n" : "");
+      fault.log += (isRepeated ? "" : formatStack(stack)) + (isWorthShowing(line) ? printable(line.take_front(1000)) + "\n" : "");
     if (fault.stack.empty())
       fault.stack = stack;
     stack.clear();

@@ -118,10 +118,13 @@ std::optional<Fault> ExternalTool::findFault(const Case &testCase, Symbolizer &s
   int signal = 1;
   while (signal < 32 && result.detail != strsignal(signal))
     ++signal;
-  return readCrashLog(
-      (result.log + "\nmlirfuzz: signal " + Twine(signal) + "\n").str().insert(
-          0, ("\nmlirfuzz: cause signal\nmlirfuzz: stage " + stageName(stage) + "\n").str()),
-      symbolizer);
+  Fault fault = readCrashLog(("\nmlirfuzz: cause signal\nmlirfuzz: stage " + stageName(stage) +
+                              "\nmlirfuzz: signal " + Twine(signal) + "\n" + result.log).str(),
+                             symbolizer);
+  // A stripped tool has only addresses to tell its crashes apart.
+  if (fault.blamed.function.empty())
+    fault.signature += "|" + label + "|" + result.crashKey();
+  return fault;
 }
 
 std::string ExternalTool::Result::summary() const {

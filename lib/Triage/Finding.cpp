@@ -21,7 +21,9 @@ static constexpr auto fields = [](auto &finding, auto visit) {
   visit("function", finding.function);
   visit("file", finding.file);
   visit("line", finding.line);
-  visit("callee", finding.callee);
+  visit("failure", finding.failure);
+  visit("entry_site", finding.entrySite);
+  visit("id_under_canonicalize", finding.idUnderCanonicalize);
   visit("utility_site", finding.utilitySite);
   visit("excerpt", finding.excerpt);
   visit("pass", finding.pass);
@@ -72,6 +74,16 @@ static std::string targetFor(const Fault &fault, const Case &testCase) {
   return fault.stage == Stage::Verify ? "verifier" : "parser";
 }
 
+/// Which error a bad pointer gives depends on the heap, so all count as one.
+static std::string failureOf(const Fault &fault) {
+  StringRef kind = fault.kind;
+  if (fault.message == "SIGSEGV" || kind.contains("-buffer-") || kind.contains("-use-after-"))
+    return "bad pointer";
+  if (kind == "undefined-behavior")
+    return fault.kind;
+  return fault.castTarget.empty() ? fault.kind + ": " + fault.generalMessage : "cast to " + fault.castTarget;
+}
+
 Finding Finding::from(const Fault &fault, const Case &testCase) {
   Finding finding;
   finding.id = finding.group = fault.id();
@@ -87,7 +99,8 @@ Finding Finding::from(const Fault &fault, const Case &testCase) {
   finding.function = fault.blamed.function;
   finding.file = fault.blamed.file;
   finding.line = fault.blamed.line;
-  finding.callee = fault.callee;
+  finding.failure = failureOf(fault);
+  finding.entrySite = fault.entrySite;
   finding.utilitySite = fault.utilitySite;
   finding.excerpt = sourceExcerpt(fault.blamed.file, fault.blamed.line);
   finding.pass = fault.pass;

@@ -15,7 +15,20 @@ static size_t findLambda(StringRef name) {
   return std::min({name.find("::'lambda"), name.find("::$_"), name.find("::{lambda")});
 }
 
+/// LLVM's demangler gives up on nested generic lambdas. The name of the function
+/// around them is at the start, as parts that each begin with their length.
+static std::string outerName(StringRef mangled) {
+  SmallVector<StringRef> parts;
+  mangled = mangled.ltrim("_ZNKL");
+  for (size_t size = 0; !mangled.consumeInteger(10, size); mangled = mangled.substr(size).ltrim('L'))
+    if (!mangled.starts_with("_GLOBAL__N"))
+      parts.push_back(mangled.take_front(size));
+  return llvm::join(parts, "::");
+}
+
 std::string bareName(StringRef name) {
+  if (name.starts_with("_Z"))
+    return outerName(name);
   std::string text = replaceAll(name, "(anonymous namespace)::", ""), bare;
   int depth = 0;
   for (StringRef rest = text; !rest.empty();) {
@@ -94,7 +107,7 @@ Frame Frame::make(StringRef name, StringRef file, unsigned line, unsigned firstL
   // it is inlined into.
   if (!line && findLambda(name) != StringRef::npos)
     frame.function = bareName(lambdaArgument(name));
-  frame.subject = bareName(name.split(frame.function + "<").second.take_until(
+  frame.subject = bareName(name.substr(std::min(name.find(frame.function + "<"), name.find("mlir::Op<"))).split('<').second.take_until(
       [](char c) { return c == ',' || c == '>'; }));
   // What comes before the source tree differs between machines.
   size_t root = std::min(file.rfind("mlir/lib/"), file.rfind("mlir/test/"));

@@ -6,24 +6,60 @@
 
 namespace mlirfuzz {
 
+/// One failure at lines of one function that are this close has one cause.
+static constexpr int64_t kNearLines = 25;
+
+/// The blamed line's source, from the excerpt.
+static StringRef blamedSource(const Finding &finding) {
+  return StringRef(finding.excerpt).split("\n>").second.split('|').second.split('\n').first.trim();
+}
+
 /// Findings that have one of these in common belong together.
 static std::vector<std::string> causesOf(const Finding &finding) {
-  std::vector<std::string> causes;
+  std::vector<std::string> causes = {finding.id};
+  auto add = [&](bool holds, auto... parts) {
+    if (holds)
+      causes.push_back(llvm::join_items("|", parts...));
+  };
+  add(!finding.idUnderCanonicalize.empty(), finding.idUnderCanonicalize);
+  // A utility is broken for all its callers.
+  add(!finding.utilitySite.empty(), "utility", finding.utilitySite);
+  // One call in a verifier comes before the check that it needs.
+  bool isArithmetic = finding.kind == "undefined-behavior";
+  add(!finding.entrySite.empty() && !isArithmetic, "entry", finding.entrySite);
+
   bool isDirect = finding.culprit == shortName(finding.function);
-  std::string line = std::to_string(finding.line);
-  if (isDirect && finding.line)
-    causes.push_back("line " + finding.file + line);
-  if (!finding.utilitySite.empty())
-    causes.push_back("utility " + finding.utilitySite);
+  std::string place = finding.function + ":" + std::to_string(finding.line);
+  // A bad value fails in several ways on one line; arithmetic is a matter apart.
+  add(isDirect && finding.line && !isArithmetic, "line", place);
+  // Without lines, the function is all there is to go by.
+  add(isDirect && !finding.line, "function", finding.function, finding.failure);
+  // TableGen has put the same text into the code of several ops.
+  add(StringRef(finding.file).ends_with(".inc") && blamedSource(finding).size() > 60, "generated",
+      blamedSource(finding), finding.failure);
+  // A driver fails on the same ops, whichever pass has started it.
+  add(!finding.function.empty() && finding.culprit == "-" + finding.pass && finding.finished, "driver", place,
+      finding.failure, llvm::join(finding.reducedOpNames, ","));
+  // One pass breaks one rule, for the ops of whichever dialect.
+  add(finding.kind == "invalid-output" && finding.pass != "canonicalize", "output", finding.pass,
+      finding.failure);
   return causes;
 }
 
 std::vector<size_t> groupByCause(ArrayRef<Finding> findings) {
   llvm::IntEqClasses classes(findings.size());
   llvm::StringMap<size_t> firstWith;
-  for (auto [index, finding] : llvm::enumerate(findings))
+  llvm::StringMap<std::multimap<int64_t, size_t>> linesOfFailure;
+  for (auto [index, finding] : llvm::enumerate(findings)) {
     for (const std::string &cause : causesOf(finding))
       classes.join(index, firstWith.try_emplace(cause, index).first->second);
+    if (finding.line && finding.culprit == shortName(finding.function))
+      linesOfFailure[finding.function + finding.file + finding.failure].emplace(finding.line, index);
+  }
+  for (const auto &entry : linesOfFailure)
+    for (auto [one, next] : llvm::zip(entry.second, llvm::drop_begin(entry.second)))
+      if (next.first - one.first <= kNearLines)
+        classes.join(one.second, next.second);
   std::vector<size_t> groups(findings.size());
   for (auto [index, group] : llvm::enumerate(groups))
     group = classes.findLeader(index);

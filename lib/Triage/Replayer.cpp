@@ -51,7 +51,7 @@ static std::string runFresh(StringRef request) {
     return addresses;
   }
   std::string answer = answerFor(outcome);
-  probe() = {outcome.stage};
+  probe().stage = outcome.stage;
   workspace.reset();
   if (answer.empty())
     return answer;

@@ -17,7 +17,8 @@ static std::string symbolize(StringRef address) {
   std::string answer;
   for (uint32_t index = 0; info && index < info->getNumberOfFrames(); ++index) {
     const llvm::DILineInfo &frame = info->getFrame(index);
-    answer += llvm::join_items("\t", known(frame.FunctionName), known(frame.FileName),
+    // Without line tables, the file is a guess from the symbol table.
+    answer += llvm::join_items("\t", known(frame.FunctionName), frame.Line || frame.StartLine ? known(frame.FileName) : "",
                                llvm::utostr(frame.Line), llvm::utostr(frame.StartLine)) +
               "\n";
   }
@@ -37,7 +38,7 @@ ArrayRef<Frame> Symbolizer::lookup(StringRef address) {
   auto [entry, isNew] = cache.try_emplace(address);
   if (!isNew)
     return entry->second;
-  // Libraries may or may not have symbols on a machine, and none is at fault.
+  // System libraries have symbols on only some machines, and are not at fault.
   StringRef module = address.rsplit('+').first.rsplit('/').second;
   bool isSystem = module.starts_with("lib") && !module.starts_with("libMLIR");
   std::string answer = sandbox.call(address, 120).answer.value_or("");

@@ -143,7 +143,8 @@ static json::Object describeOp(const tblgen::Operator &op,
           {"optional", attribute.isOptional() || attribute.hasDefaultValue()},
           {"examples", examplesOf(attribute)}});
   Strings terminators = opsInTrait(op, "ImplicitTerminator<", opOfClass);
-  return json::Object{{"operands", describeValues(op.getOperands())},
+  return json::Object{{"class", StringRef(op.getQualCppClassName()).ltrim(':').str()},
+{"operands", describeValues(op.getOperands())},
                       {"results", describeValues(op.getResults())},
                       {"attributes", std::move(attributes)},
                       {"regions", op.getNumRegions()},

@@ -22,6 +22,10 @@ struct Crash {
   uint64_t key;
 };
 
+/// Makes a key whose lowest bits hold a detail that often does not matter.
+uint64_t makeFaultKey(StringRef main, StringRef detail);
+inline constexpr unsigned kDetailBits = 20;
+
 /// A process that grows past this is out of memory.
 inline constexpr long kMemoryLimitMB = 1536;
 

@@ -27,7 +27,7 @@ public:
 
 private:
   bool countFeatures(ArrayRef<Feature> features);
-  /// Returns whether the fault is new.
+  /// Returns whether the fault is new in more than a detail.
   bool report(const Fuzzer::Result &result, StringRef input);
 
   Fuzzer &fuzzer;
@@ -35,6 +35,7 @@ private:
   WorkerStatistics statistics;
   std::vector<uint8_t> dense;
   size_t usedCounters = 0;
+  llvm::DenseSet<uint64_t> mainKeys;
   /// What is known of one feature.
   struct Slot {
     uint32_t counter : 23, isSeen : 1;

@@ -19,8 +19,11 @@ using OwnedOp = mlir::OwningOpRef<mlir::Operation *>;
 /// and parsers.
 std::string printGeneric(mlir::Operation *op);
 
-/// `op`, which must be valid, in custom form, without a plain module around it.
+/// `op`, which must be valid, in custom form.
 std::string printCustom(mlir::Operation *op);
+
+/// Printed IR without the plain module that the parser would put around it.
+std::string withoutModule(StringRef text);
 
 /// `op` as bytecode of `version` (by default the latest); empty on failure.
 std::string writeBytecode(mlir::Operation *op,
@@ -36,6 +39,7 @@ public:
     Reused
   };
   explicit Workspace(Mode mode);
+  ~Workspace();
 
   mlir::MLIRContext &context() { return mlirContext; }
   bool isReused() const { return mode == Mode::Reused; }

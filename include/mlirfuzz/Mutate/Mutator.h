@@ -17,6 +17,8 @@ struct Materials {
   SeedPool &seeds;
   Scoreboard &scores;
   Focus focus;
+  /// The module of a mutator while the verifier works on it.
+  mlir::Operation *inVerifier = nullptr;
 };
 
 class Mutator {

@@ -23,6 +23,7 @@ struct AttributeDefinition {
 };
 
 struct OpDefinition {
+  std::string cppClass;
   std::vector<ValueDefinition> operands, results;
   std::vector<AttributeDefinition> attributes;
   int64_t regions = 0, successors = 0;
@@ -38,6 +39,8 @@ public:
   static const OpDefinitions &get();
 
   const OpDefinition *lookup(StringRef op) const;
+  /// The op that a C++ class implements; empty if none.
+  StringRef opOfClass(StringRef name) const { return classes.lookup(name); }
   /// The cases of the enums that have the case `keyword`.
   ArrayRef<std::string> siblingsOf(StringRef keyword) const;
   /// Dialect types that need no parameters, as text.
@@ -49,6 +52,7 @@ private:
   Error read(StringRef path);
 
   llvm::StringMap<OpDefinition> ops;
+  llvm::StringMap<StringRef> classes;
   llvm::StringMap<std::vector<std::string>> siblings;
   std::vector<std::string> types;
 };

@@ -29,8 +29,12 @@ struct Fault {
   std::string culprit;
   /// Where a utility failed by its own doing, whoever called it; else empty.
   std::string utilitySite;
-  /// The call that failed in the blamed frame, such as `cast<IntegerAttr>`.
+  /// The call that failed in the blamed frame, if that is not where it failed.
   std::string callee;
+  /// The type that a failed cast expected.
+  std::string castTarget;
+  /// In the verifier: the line of the op's verifier that led to the fault.
+  std::string entrySite;
   std::string signature, title;
 
   /// Stands for the signature.

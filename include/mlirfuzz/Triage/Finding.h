@@ -19,7 +19,9 @@ inline constexpr int64_t kFormatVersion = 1;
 struct Finding {
   int64_t formatVersion = kFormatVersion;
   std::string id, title, signature, kind, message, stage, target, extension, pipeline;
-  std::string culprit, function, file, callee, utilitySite, excerpt;
+  std::string culprit, function, file, excerpt;
+  /// What grouping goes by, besides the place.
+  std::string failure, utilitySite, entrySite, idUnderCanonicalize;
   int64_t line = 0;
   std::string pass, pattern, op, dialect;
   bool validInput = false, testOnly = false, flaky = false;

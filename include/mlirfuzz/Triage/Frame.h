@@ -14,7 +14,7 @@ struct Frame {
   /// The qualified name, without template and call arguments. A lambda has the
   /// name of the function around it.
   std::string function;
-  /// Relative to the llvm-project tree. Prebuilt code has at most a base name.
+  /// Relative to the llvm-project tree. Empty for prebuilt code.
   std::string file;
   unsigned line = 0;
   /// The line on which the function starts.

@@ -2,7 +2,9 @@
 #include "mlirfuzz/Mutate/IR/Values.h"
 
 #include "mlir/IR/Dominance.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
 
 using namespace mlir;
 
@@ -97,6 +99,27 @@ Value Editor::existingValue(Type type, Operation *user) {
     return nullptr;
   // Patterns match chains of ops, and the nearest values make chains.
   return values[std::min(random.below(values.size()), random.below(values.size()))];
+}
+
+std::optional<std::string> Editor::complaintAbout(Operation *op) {
+  materials.workspace.takeError();
+  materials.inVerifier = module;
+  bool isValid = succeeded(verify(op));
+  materials.inVerifier = nullptr;
+  return isValid ? std::nullopt : std::optional(materials.workspace.takeError().message);
+}
+
+SmallVector<Type> Editor::inferredTypes(Operation *op, StringRef complaint) {
+  // Inference may assume what the verifier checks before it.
+  SmallVector<Type> types;
+  auto inference = dyn_cast<InferTypeOpInterface>(op);
+  if (!inference || !complaint.contains("inferred type") ||
+      failed(inference.inferReturnTypes(op->getContext(), std::nullopt, op->getOperands(),
+                                        op->getRawDictionaryAttrs(), op->getPropertiesStorage(),
+                                        op->getRegions(), types)) ||
+      types.size() != op->getNumResults() || llvm::is_contained(types, Type()))
+    types.clear();
+  return types;
 }
 
 Operation *Editor::create(StringRef name, Operation *position, ValueRange operands,
@@ -221,7 +244,8 @@ void Editor::keepAlive(Operation *op) {
   if (unused.empty() || !op->getNextNode() || !function ||
       function->getName().getStringRef() != "func.func")
     return;
-  if (op->getParentOp() == function && function.getFunctionBody().hasOneBlock()) {
+  if (op->getParentOp() == function && function.getFunctionBody().hasOneBlock() &&
+ op->getBlock()->back().hasTrait<OpTrait::VariadicOperands>()) {
     Operation &exit = op->getBlock()->back();
     for (Value result : unused)
       if (succeeded(function.insertResult(function.getNumResults(),

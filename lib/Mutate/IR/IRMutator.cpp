@@ -14,6 +14,16 @@ namespace mlirfuzz {
 /// Larger programs are slower and no more likely to crash.
 static constexpr size_t kMaxOps = 100;
 
+std::vector<Strategy<Editor>> irStrategies(bool keepValid) {
+  std::vector<Strategy<Editor>> all;
+  for (IRStrategies table :
+       {operandStrategies(), typeStrategies(), attributeStrategies(), spliceStrategies(),
+        opStrategies(), regionStrategies(), controlFlowStrategies(), symbolStrategies(),
+        synthesisStrategies(), keepValid ? IRStrategies() : breakingStrategies()})
+    llvm::append_range(all, table);
+  return all;
+}
+
 namespace {
 class IRMutator : public Mutator {
 public:
@@ -21,13 +31,7 @@ public:
       : materials(materials), workspace(materials.workspace),
         vocabulary(workspace.context()), strategies(materials.scores),
         keepValid(keepValid) {
-    for (IRStrategies table :
-         {operandStrategies(), typeStrategies(), attributeStrategies(),
-          spliceStrategies(), opStrategies(), regionStrategies(),
-          controlFlowStrategies(), symbolStrategies(), synthesisStrategies()})
-      strategies.add(table);
-    if (!keepValid)
-      strategies.add(breakingStrategies());
+    strategies.add(irStrategies(keepValid));
   }
 
   void warmUp() override;
@@ -51,8 +55,7 @@ private:
   Vocabulary vocabulary;
   StrategySet<Editor> strategies;
   bool keepValid;
-  /// The module that the verifier is working on, and its flags.
-  Operation *inVerifier = nullptr;
+  /// Those of the pipeline of the case at hand.
   unsigned flags = 0;
 };
 
@@ -114,7 +117,7 @@ void IRMutator::finish(Case &result, OwnedOp module) {
 }
 
 std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
-  inVerifier = nullptr;
+  materials.inVerifier = nullptr;
   ModuleOp original = open(parent, random);
   // Invalid IR that parses is worth mutating when the verifier is the target.
   OwnedOp invalid;
@@ -131,9 +134,7 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
     if (!arm || size > limit + 1)
       continue;
     if (keepValid) {
-      inVerifier = *module;
-      bool isValid = succeeded(verify(*module));
-      inVerifier = nullptr;
+      bool isValid = !editor.complaintAbout(*module);
       materials.scores.countAttempt(*arm, isValid);
       if (!isValid)
         continue;
@@ -149,7 +150,7 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
 }
 
 std::optional<Case> IRMutator::salvage() {
-  Operation *module = std::exchange(inVerifier, nullptr);
+  Operation *module = std::exchange(materials.inVerifier, nullptr);
   if (!module)
     return std::nullopt;
   Case result{Format::Text, {{}, flags}, printGeneric(module)};

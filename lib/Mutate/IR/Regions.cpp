@@ -128,7 +128,7 @@ static bool addCarriedValue(Editor &editor) {
         block.addArgument(value.getType(), editor.location);
         hasArguments = true;
       }
-      if (!block.empty() && !block.back().getNumSuccessors())
+      if (!block.empty() && !block.back().getNumSuccessors() && !block.back().hasTrait<OpTrait::ZeroOperands>())
         block.back().insertOperands(block.back().getNumOperands(),
                                     editor.anyValue(value.getType(), &block.back()));
     }

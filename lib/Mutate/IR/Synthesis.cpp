@@ -5,8 +5,6 @@
 #include "mlirfuzz/Mutate/IR/Values.h"
 
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/IR/Verifier.h"
-#include "mlir/Interfaces/InferTypeOpInterface.h"
 
 using namespace mlir;
 
@@ -199,13 +197,7 @@ void Synthesizer::repair(Operation *op, StringRef complaint) {
         attributes.set(attribute.name, value);
       return;
     }
-  SmallVector<Type> inferred;
-  if (auto inference = dyn_cast<InferTypeOpInterface>(op);
-      inference && complaint.contains("inferred type") &&
-      succeeded(inference.inferReturnTypes(
-          op->getContext(), std::nullopt, op->getOperands(), op->getRawDictionaryAttrs(),
-          op->getPropertiesStorage(), op->getRegions(), inferred)) &&
-      inferred.size() == results.size()) {
+  if (SmallVector<Type> inferred = editor.inferredTypes(op, complaint); !inferred.empty()) {
     for (auto [slot, type] : llvm::zip(results, inferred))
       slot.type = type;
     return;
@@ -221,20 +213,18 @@ void Synthesizer::repair(Operation *op, StringRef complaint) {
 
 Operation *Synthesizer::run(Operation *position) {
   draft();
-  Workspace &workspace = editor.materials.workspace;
   for (int round = 0; round < 24; ++round) {
     // Stand-ins, so that failed rounds leave nothing behind.
     auto types = llvm::map_to_vector(operands, [](const Slot &slot) { return slot.type; });
     Operation *standIn =
         editor.create("builtin.unrealized_conversion_cast", position, {}, types);
     Operation *op = build(position, standIn->getResults());
-    workspace.takeError();
-    bool isValid = succeeded(verify(op));
-    if (!isValid)
-      repair(op, workspace.takeError().message);
+    std::optional<std::string> complaint = editor.complaintAbout(op);
+    if (complaint)
+      repair(op, *complaint);
     op->erase();
     standIn->erase();
-    if (isValid)
+    if (!complaint)
       break;
   }
   auto values = llvm::map_to_vector(

@@ -6,7 +6,6 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "mlir/Interfaces/InferTypeOpInterface.h"
 
 using namespace mlir;
 
@@ -218,22 +217,17 @@ static bool changeAlongUses(Editor &editor) {
       for (OpOperand &other : op->getOpOperands())
         if (other.get().getType() == old)
           other.set(editor.anyValue(type, op));
-    SmallVector<Type> results(op->getResultTypes()), inferred;
-    llvm::replace(results, old, type);
-    // Inference may assume what the verifier checks, so ask that first.
-    auto inference = dyn_cast<InferTypeOpInterface>(op);
-    if (inference && failed(op->getName().verifyInvariants(op)) &&
-        StringRef(editor.materials.workspace.takeError().message).contains("inferred") &&
-        succeeded(inference.inferReturnTypes(
-            op->getContext(), std::nullopt, op->getOperands(),
-            op->getRawDictionaryAttrs(), op->getPropertiesStorage(),
-            op->getRegions(), inferred)))
-      results = inferred;
-    for (auto [result, resultType] : llvm::zip(op->getResults(), results))
-      if (resultType && result.getType() != resultType) {
-        result.setType(resultType);
+    SmallVector<Type> before(op->getResultTypes());
+    for (Value result : op->getResults())
+      if (result.getType() == old)
+        result.setType(type);
+    if (op->getNumResults() && !op->getNumRegions())
+      if (std::optional<std::string> complaint = editor.complaintAbout(op))
+        for (auto [result, inferred] : llvm::zip(op->getResults(), editor.inferredTypes(op, *complaint)))
+          result.setType(inferred);
+    for (auto [result, resultType] : llvm::zip(op->getResults(), before))
+      if (result.getType() != resultType)
         users.insert_range(result.getUsers());
-      }
   }
   updateFunctionTypes(editor);
   return true;

@@ -91,6 +91,9 @@ void Vocabulary::learn(Operation *op) {
 }
 
 void Vocabulary::learn(ModuleOp module) {
+  // Its ops could not be copied into a case that allows none of these.
+  if (module->walk([](Operation *op) { return WalkResult(success(op->getDialect())); }).wasInterrupted())
+    return;
   modules.emplace_back(module->clone())->walk([&](Operation *op) {
     if (op->getParentOp())
       learn(op);

@@ -63,6 +63,12 @@ public:
   /// visible where they are used.
   void repairOperands(mlir::Operation *op);
 
+  /// The verifier's complaint about `op`; none if it is valid. A crash in here is
+  /// MLIR's, so the module is left in the materials for salvage.
+  std::optional<std::string> complaintAbout(mlir::Operation *op);
+  /// The result types that `op` infers, if only they keep it from being valid.
+  SmallVector<mlir::Type> inferredTypes(mlir::Operation *op, StringRef complaint);
+
   /// Creates the op `name` before `position`; null if it is not registered.
   mlir::Operation *create(StringRef name, mlir::Operation *position,
                           mlir::ValueRange operands, mlir::TypeRange results,
@@ -105,6 +111,8 @@ IRStrategies symbolStrategies();
 IRStrategies synthesisStrategies();
 /// These nearly always make the IR invalid.
 IRStrategies breakingStrategies();
+/// All of the above, with `keepValid` but for the last.
+std::vector<Strategy<Editor>> irStrategies(bool keepValid);
 
 /// Copies `donor`, from another module, to before `position`, with the symbols
 /// that it needs and with operands that are visible there.

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing.
+#
+#   install-packages.sh [test] [lint]
+#
+# Without arguments, those that the build and the product need.
+set -euo pipefail
+
+packages=(cmake ninja-build g++ xz-utils clang-22 lld-22 llvm-22-dev
+  libclang-rt-22-dev libmlir-22-dev mlir-22-tools spirv-headers spirv-tools)
+for group in "$@"; do
+  case $group in
+  test)
+    packages+=(libgtest-dev libgmock-dev llvm-22-tools python3 mlir-16-tools
+      mlir-19-tools chromium chromium-driver python3-selenium)
+    ;;
+  lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
+  *)
+    echo "usage: $0 [test] [lint]" >&2
+    exit 2
+    ;;
+  esac
+done
+
+if ! command -v apt-get >/dev/null; then
+  echo "error: this script needs apt. Install the equivalents of" \
+    "${packages[*]}, then follow docs/building.md." >&2
+  exit 1
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+  # shellcheck disable=SC2016 # This is dpkg's variable.
+  status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
+  [[ $status == installed ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+echo "Installing ${missing[*]}"
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get -qq update
+"${as_root[@]}" apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null

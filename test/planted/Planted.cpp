@@ -1,0 +1,121 @@
+// A pass with one fault of each kind, which an op's `fault` attribute selects,
+// and with one that only coverage feedback leads to.
+
+#include "mlirfuzz/Execute/Project.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace mlir;
+
+static volatile int64_t sink;
+static char *volatile pointer;
+
+// The faults are not optimized, so that they stay as they are written.
+#pragma clang optimize off
+
+static void plantedAssertion() { assert(sink == -1 && "planted assertion"); }
+static void plantedUnreachable() { llvm_unreachable("planted unreachable"); }
+static void plantedFatal() { llvm::report_fatal_error("planted fatal error 17"); }
+static void plantedNull() { sink = *(pointer = nullptr) != 0; }
+static void plantedOverflow() { sink = (sink | INT64_MAX) + (sink | 1); }
+static void plantedHugeAllocation() { pointer = new char[size_t(1) << 33]; }
+
+static void plantedUseAfterFree() {
+  delete[] (pointer = new char[8]);
+  sink = *pointer != 0;
+}
+
+static void plantedLeak() {
+  for (int count = 0; count < 16; ++count)
+    pointer = new char[100];
+}
+
+static void plantedHang() {
+  while (sink != -1)
+    sink = 0;
+}
+
+static void plantedGrowth() {
+  constexpr size_t size = 64 << 20;
+  while (sink != -1)
+    std::ignore = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+}
+
+static void plantedRecursion() {
+  if (sink != -1)
+    plantedRecursion();
+  sink = 0;
+}
+
+/// Fails in about every other process.
+static void plantedChance() { assert(getpid() / 2 * 2654435761U % 7 < 4 && "planted chance"); }
+
+/// No chain of mutations that libFuzzer makes in one go is long enough for this.
+static void plantedPuzzle(ArrayRef<int64_t> values) {
+  if (values.size() == 7)
+    if (values[0] == 0)
+      if (values[1] == -1)
+        if (values[2] == 1)
+          if (values[3] == 0)
+            if (values[4] == -1)
+              if (values[5] == 1)
+                if (values[6] == 0)
+                  llvm::report_fatal_error("the puzzle is solved");
+}
+
+#pragma clang optimize on
+
+namespace {
+struct PlantedPass : PassWrapper<PlantedPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PlantedPass)
+  StringRef getArgument() const override { return "planted"; }
+
+  void visit(Operation *op) {
+    static constexpr std::pair<StringLiteral, void (*)()> faults[] = {
+        {"assertion", plantedAssertion}, {"unreachable", plantedUnreachable},
+        {"fatal", plantedFatal},         {"null", plantedNull},
+        {"overflow", plantedOverflow},   {"huge", plantedHugeAllocation},
+        {"freed", plantedUseAfterFree},  {"leak", plantedLeak},
+        {"hang", plantedHang},           {"growth", plantedGrowth},
+        {"recursion", plantedRecursion}, {"chance", plantedChance}};
+    if (auto values = op->getAttrOfType<DenseI64ArrayAttr>("puzzle"))
+      plantedPuzzle(values.asArrayRef());
+    auto fault = op->getAttrOfType<StringAttr>("fault");
+    if (!fault)
+      return markAllAnalysesPreserved();
+    for (auto [name, run] : faults)
+      if (fault == name)
+        run();
+    OpBuilder builder(op);
+    if (fault == "invalid")
+      func::ReturnOp::create(builder, op->getLoc());
+    if (fault == "undeclared" && op->getNumOperands())
+      math::AbsIOp::create(builder, op->getLoc(), op->getOperand(0).getType(), op->getOperand(0));
+  }
+
+  void runOnOperation() override {
+    SmallVector<Operation *> ops;
+    getOperation().walk([&](Operation *op) {
+      if (op->hasAttr("fault") || op->hasAttr("puzzle"))
+        ops.push_back(op);
+    });
+    if (ops.empty())
+      markAllAnalysesPreserved();
+    for (Operation *op : ops)
+      visit(op);
+  }
+};
+} // namespace
+
+void mlirfuzz::registerProject(DialectRegistry &registry) {
+  registry.insert<arith::ArithDialect, func::FuncDialect, math::MathDialect>();
+  PassRegistration<PlantedPass>();
+}

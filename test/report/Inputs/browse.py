@@ -1,0 +1,74 @@
+"""Grows the campaign folder in argv to 1,000 findings and uses its report in Chromium."""
+import json
+import os
+import pathlib
+import shutil
+import subprocess
+import sys
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+MARKUP = '</script><img src=x onerror="window.ran=1"><script>window.ran=1</script><!--'
+
+folder = pathlib.Path(sys.argv[1]).resolve()
+(model,) = folder.glob("findings/[0-9a-f]*")
+for number in range(999):
+    copy = shutil.copytree(model, model.with_name(f"{number:012}"))
+    finding = json.loads((copy / "finding.json").read_text())
+    finding.update(
+        title=f"number {number} {MARKUP}", line=number + 1000, hits=number,
+        function=f"f{number}", culprit=f"f{number}", kind=["signal", "hang", "leak"][number % 3],
+        dialect=["tosa", MARKUP][number % 2], status="ignored" if number == 5 else "new",
+    )
+    finding["pass"] = f"pass-{number % 10}"
+    (copy / "finding.json").write_text(json.dumps(finding))
+    with open(copy / "reduced.mlir", "a") as file:
+        file.write(f"// {MARKUP}\n")
+subprocess.run(["mlirfuzz", "report", folder], check=True)
+
+options = webdriver.ChromeOptions()
+options.binary_location = shutil.which("chromium")
+for flag in ["headless", "disable-gpu", "no-first-run", "disable-background-networking",
+             "disable-component-update", "disable-sync", "disable-dev-shm-usage",
+             "window-size=1280,900", *(["no-sandbox"] if os.geteuid() == 0 else [])]:
+    options.add_argument("--" + flag)
+
+with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as page:
+    page.get((folder / "report" / "index.html").as_uri())
+
+    def rows():
+        return page.find_elements(By.CSS_SELECTOR, "tr.finding")
+
+    def choose(key, value):
+        Select(page.find_element(By.ID, key)).select_by_value(value)
+
+    assert len(rows()) == 1000, len(rows())
+    for key, value, count in [("kind", "hang", 333), ("dialect", "tosa", 500),
+                              ("pass", "pass-9", 99), ("status", "ignored", 1)]:
+        choose(key, value)
+        assert len(rows()) == count, (key, len(rows()))
+        choose(key, "")
+
+    for _ in range(2):
+        page.find_element(By.CSS_SELECTOR, "th[data-key=hits] button").click()
+    assert f"number 998 {MARKUP}" in rows()[0].text, rows()[0].text
+
+    page.find_element(By.ID, "search").send_keys("number 77 ")
+    (row,) = rows()
+    row.click()
+    reproducer, command, _, stack = [pre.text for pre in page.find_elements(By.TAG_NAME, "pre")]
+    assert "arith.cmpi" in reproducer and MARKUP in reproducer, reproducer
+    assert command == "mlir-opt reduced.mlir -canonicalize", command
+    assert "CmpIOp::fold" in stack, stack
+
+    button = page.find_elements(By.CLASS_NAME, "copy")[1]
+    button.click()
+    WebDriverWait(page, 30).until(lambda _: button.text == "Copied")
+    assert page.execute_script("return getSelection().toString()").strip() == command
+
+    assert not page.find_elements(By.TAG_NAME, "img")
+    assert page.execute_script("return window.ran") is None
+    assert page.execute_script("return performance.getEntriesByType('resource').length") == 0

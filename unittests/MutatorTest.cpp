@@ -1,0 +1,207 @@
+// Seeded properties of the mutators, over the harvested seeds. By default each
+// seed meets two IR strategies; with MLIRFUZZ_THOROUGH set, all of them.
+
+#include "mlirfuzz/Case/BytecodeFile.h"
+#include "mlirfuzz/Case/SPIRV.h"
+#include "mlirfuzz/Mutate/IR/Editor.h"
+#include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Triage/Fault.h"
+
+#include "mlir/IR/Verifier.h"
+#include "gmock/gmock.h"
+
+#include <set>
+
+using namespace mlirfuzz;
+
+namespace {
+/// The seeds of some folders of the harvest, and what mutators need.
+struct Bench {
+  explicit Bench(ArrayRef<StringRef> folders) {
+    for (StringRef folder : folders)
+      llvm::cantFail(seeds.addFiles(installedPath("share/mlirfuzz/seeds/" + folder),
+                                    folder == "spirv", /*isHarvested=*/true));
+    seeds.finish({});
+    OpDefinitions::get();
+  }
+
+  /// Calls `work` in a sandbox for each index below `count`. Returns what went
+  /// wrong: its answers, and all crashes but those of MLIR's parser, verifier, passes and printer.
+  std::set<std::string> problems(size_t count, function_ref<std::string(size_t)> work) {
+    Shared<size_t> next;
+    auto handle = [&](StringRef) {
+      std::string answer;
+      for (size_t last = std::min(count, *next + 50); *next < last && answer.empty();)
+        answer = work((*next)++);
+      return answer;
+    };
+    Sandbox sandbox({{}, handle, [&] { workspace.recover(); }, /*keepLog=*/true});
+    Symbolizer symbolizer;
+    std::set<std::string> found;
+    std::set<uint64_t> keys;
+    while (*next < count) {
+      Sandbox::Reply reply = sandbox.call("", 20);
+      if (reply.answer && !reply.answer->empty())
+        found.insert(*reply.answer);
+      if (reply.answer || !keys.insert(reply.crash.key).second)
+        continue;
+      Fault fault = readCrashLog(reply.log, symbolizer);
+      std::string ours;
+      for (const Frame &frame : fault.stack)
+        if (StringRef(frame.function).starts_with("mlirfuzz::") && ours.empty())
+          ours = frame.function + " " + frame.location();
+      if (!StringRef(ours).contains("complaintAbout") && !StringRef(ours).contains("Workspace.cpp"))
+        found.insert(fault.title + ", from " + ours);
+    }
+    return found;
+  }
+
+  Workspace workspace{Workspace::Mode::Reused};
+  Scoreboard scores;
+  SeedPool seeds{workspace.context(), scores};
+  Materials materials{workspace, seeds, scores, {}};
+};
+
+struct Subject {
+  const char *name;
+  MutatorFactory make;
+  Format format;
+  std::vector<StringRef> folders;
+  /// Every how-manieth seed to take.
+  size_t stride;
+};
+
+class EachMutator : public testing::TestWithParam<Subject> {};
+} // namespace
+
+TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
+  Bench bench({"ir"});
+  Vocabulary vocabulary(bench.workspace.context());
+  ArrayRef<Seed> seeds = bench.seeds.all();
+  ASSERT_GT(seeds.size(), 10000U);
+  bench.workspace.context().allowUnregisteredDialects();
+  for (size_t index = 0; index < seeds.size(); index += 16)
+    vocabulary.learn(bench.workspace.load(seeds[index].testCase.body));
+
+  std::vector<Strategy<Editor>> strategies = irStrategies(/*keepValid=*/false);
+  size_t each = getenv("MLIRFUZZ_THOROUGH") ? strategies.size() : 2;
+  struct Used {
+    bool flags[100];
+  };
+  Shared<Used> used;
+  auto work = [&](size_t index) -> std::string {
+    size_t which = index % strategies.size();
+    // The last round is on an empty module.
+    StringRef body = index / each < seeds.size() ? StringRef(seeds[index / each].testCase.body) : "";
+    auto mutant = [&] {
+      OwnedOp module = bench.workspace.load(body)->clone();
+      Random random(index);
+      Editor editor(mlir::cast<mlir::ModuleOp>(*module), random, vocabulary, bench.materials);
+      used->flags[which] |= strategies[which].apply(editor);
+      return printGeneric(*module);
+    };
+    std::string text = mutant();
+    if (StringRef(text).contains("<<UNKNOWN") || StringRef(text).contains("<<NULL") ||
+        StringRef(text).contains("INVALIDBLOCK"))
+      return strategies[which].name.str() + " leaves a dangling reference";
+    // Synthesis learns from each attempt, and each parsed resource is new.
+    if (index % 16 == 0 && strategies[which].name != "synthesize" && mutant() != text)
+      return strategies[which].name.str() + " gives two results for one seed";
+    return "";
+  };
+  EXPECT_THAT(bench.problems(seeds.size() * each + strategies.size(), work), testing::IsEmpty());
+  for (auto [index, strategy] : llvm::enumerate(strategies))
+    EXPECT_TRUE(used->flags[index]) << strategy.name.str() << " never applies";
+}
+
+TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {
+  const Subject &subject = GetParam();
+  Bench bench(subject.folders);
+  std::unique_ptr<Mutator> mutator = subject.make(bench.materials);
+  ArrayRef<Seed> seeds = bench.seeds.all();
+  struct Digest {
+    size_t mutants, broken, hash;
+  };
+  Shared<Digest> digest;
+  size_t stride = getenv("MLIRFUZZ_THOROUGH") ? 1 : subject.stride;
+  auto work = [&](size_t index) -> std::string {
+    Random random(index);
+    Case parent = seeds[index / 4 * stride % seeds.size()].testCase;
+    bool isSeed = index % 4 != 0;
+    if (!isSeed) {
+      parent.body.resize(random.oneIn(8) ? 0 : random.below(parent.body.size() + 1));
+      for (char &byte : parent.body)
+        byte = random.oneIn(16) ? static_cast<char>(random.bits()) : byte;
+    }
+    std::optional<Case> mutant = mutator->mutate(parent, random);
+    if (!mutant)
+      return "";
+    ++digest->mutants;
+    digest->hash = llvm::hash_combine(digest->hash, mutant->encode());
+    // One strategy drops a section.
+    digest->broken += isSeed && subject.format == Format::Bytecode && !BytecodeFile::decode(mutant->body);
+    if (subject.format == Format::SPIRV && SPIRVModule::decode(mutant->body)->encode() != mutant->body)
+      return "the word counts are wrong";
+    return "";
+  };
+  size_t count = std::max<size_t>(seeds.size() / stride, 500) * 4;
+  EXPECT_THAT(bench.problems(count, work), testing::IsEmpty());
+  EXPECT_GT(digest->mutants, count / 2);
+  EXPECT_LT(digest->broken, count / 50);
+
+  // Each call starts from the same state, in a new process.
+  auto digestOfRun = [&] {
+    *digest = {};
+    bench.problems(200, work);
+    return digest->hash;
+  };
+  if (subject.make != makeIRAndPipelineMutator) // Its sweep moves on.
+    EXPECT_EQ(digestOfRun(), digestOfRun());
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Mutators, EachMutator,
+    testing::Values(Subject{"Text", makeTextMutator, Format::Text, {"ir", "invalid"}, 1},
+                    Subject{"Bytecode", makeBytecodeMutator, Format::Bytecode, {"bytecode"}, 1},
+                    Subject{"SPIRV", makeSPIRVMutator, Format::SPIRV, {"spirv"}, 1},
+                    Subject{"AlmostValid", makeAlmostValidIRMutator, Format::Text, {"ir"}, 16},
+                    Subject{"Pipelines", makeIRAndPipelineMutator, Format::Text, {"ir"}, 16}),
+    [](const auto &info) { return info.param.name; });
+
+TEST(ValidMutator, MakesIRThatVerifiesWhenReadBack) {
+  Bench bench({"ir"});
+  std::unique_ptr<Mutator> mutator = makeValidIRMutator(bench.materials);
+  mutator->warmUp();
+  constexpr size_t count = 2000;
+  Shared<size_t> valid;
+  bench.problems(count, [&](size_t index) {
+    Random random(index);
+    if (auto mutant = mutator->mutate(random.pick(bench.seeds.all()).testCase, random))
+      if (OwnedOp module = bench.workspace.parse(mutant->body))
+        *valid += succeeded(verify(*module));
+    return "";
+  });
+  EXPECT_GT(*valid, count * 95 / 100);
+}
+
+TEST(BytecodeFile, WritesWhatMLIRReadsAsBefore) {
+  Bench bench({"bytecode"});
+  ArrayRef<Seed> seeds = bench.seeds.all();
+  std::set<uint64_t> versions;
+  for (const Seed &seed : seeds)
+    if (auto file = BytecodeFile::decode(seed.testCase.body))
+      versions.insert(file->version);
+  EXPECT_THAT(versions, testing::IsSupersetOf({0, 1, 2, 3, 4, 5, 6}));
+  auto work = [&](size_t index) -> std::string {
+    StringRef bytes = seeds[index * 8].testCase.body;
+    auto read = [&](StringRef input) {
+      OwnedOp module = bench.workspace.parse(input);
+      return module ? printGeneric(*module) : "";
+    };
+    std::string before = read(bytes);
+    // Upstream has tests of broken files.
+    return before.empty() || StringRef(before).contains("resource<") || read(BytecodeFile::decode(bytes)->encode()) == before
+               ? "" : "differs: " + before;
+  };
+  EXPECT_THAT(bench.problems(seeds.size() / 8, work), testing::IsEmpty());
+}
