@@ -35,7 +35,7 @@ struct Bench {
         answer = work((*next)++);
       return answer;
     };
-    Sandbox sandbox({{}, handle, [&] { workspace.recover(); }, /*keepLog=*/true});
+    Sandbox sandbox({{}, handle, [&] { return workspace.recover(); }, /*keepLog=*/true});
     Symbolizer symbolizer;
     std::set<std::string> found;
     std::set<uint64_t> keys;

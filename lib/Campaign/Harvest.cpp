@@ -229,7 +229,7 @@ Expected<std::map<std::string, size_t>> harvest(ArrayRef<std::string> paths, Str
         harvester.harvestChunk(chunk, pipelines);
         return harvester.problem;
       },
-      [&] { harvester.workspace->recover(); }};
+      [&] { return harvester.workspace->recover(); }};
   std::optional<Sandbox> sandbox;
   auto work = [&](size_t index) -> Expected<std::string> {
     if (!sandbox)

@@ -119,7 +119,6 @@ Error Triager::finish(StringRef id) {
     if (replay.fault && replay.fault->id() == id) {
       testCase = reducer->reduce(testCase, *replay.fault, replayer);
       finding->reduceSeconds = now() - start;
-      replay = replay.fault->isExhaustion() ? replay : replayer.replay(testCase);
     } else if (finder != ArrayRef(options.tools).end()) {
       testCase = reducer->reduce(testCase, *finder);
     }

@@ -125,9 +125,9 @@ Error Workers::schedule(const std::map<std::string, double> &yields) {
   }
   std::vector<Worker *> order;
   for (Worker &worker : workers) {
-    // Findings a second, hoping for two more in the next five seconds.
+    // Findings a second, hoping for eight more in the next ten seconds.
     auto found = yields.find(worker.target);
-    double weight = ((found == yields.end() ? 0 : found->second) + 2) / (time[worker.target] + 5);
+    double weight = ((found == yields.end() ? 0 : found->second) + 8) / (time[worker.target] + 10);
     worker.debt += worker.running * seconds / weight;
     order.push_back(&worker);
   }

@@ -14,8 +14,8 @@ namespace mlirfuzz {
 
 /// A usual input takes a millisecond. A replay decides whether one that takes
 /// this long really hangs.
-static double timeLimit(StringRef input) {
-  return 0.15 + static_cast<double>(input.size()) * 1e-5;
+double Fuzzer::timeLimit(StringRef input) const {
+  return (target.testsPasses ? 0.15 : 0.05) + static_cast<double>(input.size()) * 1e-5;
 }
 
 namespace {
@@ -76,7 +76,7 @@ Fuzzer::Fuzzer(Target target, const Settings &settings)
   OpDefinitions::get();
   sandbox.emplace(Sandbox::Service{[this] { mutator->warmUp(); },
                                    [this](StringRef request) { return handle(request); },
-                                   [this] { workspace.recover(); }});
+                                   [this] { return workspace.recover(); }});
 }
 
 std::string Fuzzer::next(StringRef parent, uint64_t randomSeed) {

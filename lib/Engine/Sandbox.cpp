@@ -86,12 +86,11 @@ int Sandbox::serve(int socket) {
       bool ended = runGuarded(
           [&] { mailbox->put(service.handle({mailbox->data, mailbox->size})); },
           mailbox->seconds);
-      if (!ended && service.recover && !service.oneShot)
-        service.recover();
+      bool isDamaged = !ended && service.recover && !service.recover();
       alarm(0);
       mailbox->state = ended ? Mailbox::Answered : Mailbox::Idle;
       crashes += !ended;
-      retire = service.oneShot || crashes == kMaxCrashes || peakMemoryMB() > startMB + service.growthLimitMB;
+      retire = service.oneShot || isDamaged || crashes == kMaxCrashes || peakMemoryMB() > startMB + service.growthLimitMB;
     passTurn(socket);
   }
   return 0;

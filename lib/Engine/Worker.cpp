@@ -69,7 +69,9 @@ std::optional<Stage> Worker::run(StringRef input) {
   // input may take means that the campaign had paused this worker.
   double seconds = now() - lastRun;
   seconds = seconds > 1.5 ? 0 : seconds;
-  fuzzer.getScores().settle(seconds, isNewCoverage, isNewFault && !result.isHang, isValid);
+  // Maintainers care less for faults that do not crash, which are plentiful.
+  double worth = result.isHang ? 0 : result.stage == Stage::Setup ? 1 : 0.2;
+  fuzzer.getScores().settle(seconds, isNewCoverage, isNewFault ? worth : 0, isValid);
   ++statistics.inputs;
   statistics.valid += isValid;
   statistics.seconds += seconds;

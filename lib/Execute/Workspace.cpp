@@ -212,7 +212,7 @@ bool Workspace::declares(const PassStep &step, StringRef dialect) {
   return llvm::is_contained(declared.getDialectNames(), dialect);
 }
 
-void Workspace::recover() {
+bool Workspace::recover() {
   if (std::exchange(insidePassManager, false))
     mlirContext.exitMultiThreadedExecution();
   // Scoped handlers on the abandoned stack are still registered.
@@ -220,7 +220,7 @@ void Workspace::recover() {
   auto newest = engine.registerHandler([](mlir::Diagnostic &) {});
   while (lastHandler < newest)
     engine.eraseHandler(++lastHandler);
-  probe() = {};
+  return std::exchange(probe(), {Stage::Done}).stage != Stage::Setup;
 }
 
 } // namespace mlirfuzz

@@ -38,7 +38,7 @@ void Scoreboard::use(Arm arm) {
     counts->current[counts->currentCount++] = arm;
 }
 
-void Scoreboard::settle(double seconds, bool newCoverage, bool newCrash,
+void Scoreboard::settle(double seconds, bool newCoverage, double newFault,
                         bool valid) {
   // A worker that was paused has not spent that time.
   seconds = std::min(seconds, 0.5);
@@ -50,8 +50,8 @@ void Scoreboard::settle(double seconds, bool newCoverage, bool newCrash,
         row->valid += valid;
       }
       row->coverage += newCoverage;
-      row->crashes += newCrash;
-      row->recentReward += newCoverage + kCrashReward * newCrash;
+      row->crashes += newFault > 0;
+      row->recentReward += newCoverage + kCrashReward * newFault;
       row->recentSeconds += seconds;
       row->seconds += seconds;
     }

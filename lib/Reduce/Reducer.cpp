@@ -68,7 +68,7 @@ Reducer::Reducer()
                  OpDefinitions::get();
                },
                [this](StringRef request) { return handle(request); },
-               [this] { tools->workspace.recover(); }}) {}
+               [this] { return tools->workspace.recover(); }}) {}
 
 Reducer::~Reducer() = default;
 
@@ -182,7 +182,7 @@ Case Reducer::reduce(Case testCase, Test test, bool byText, double seconds) {
   return testCase;
 }
 
-Case Reducer::reduce(const Case &testCase, const Fault &fault, Replayer &replayer) {
+Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer) {
   // Each attempt that still hangs takes its whole time limit.
   bool isSlow = fault.isExhaustion();
   double limit = isSlow ? 0.2 : hangSeconds(testCase) / 16;
@@ -201,8 +201,10 @@ Case Reducer::reduce(const Case &testCase, const Fault &fault, Replayer &replaye
       continue;
     Case reduced = reduce(testCase, test, byText, seconds);
     Replay replay = replayer.replay(reduced);
-    if (replay.fault && replay.fault->signature == fault.signature)
+    if (replay.fault && replay.fault->signature == fault.signature) {
+      fault = std::move(*replay.fault);
       return reduced;
+    }
     if (isSlow)
       break;
   }

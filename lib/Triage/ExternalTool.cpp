@@ -2,6 +2,7 @@
 
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Replayer.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -10,8 +11,6 @@
 #include <unistd.h>
 
 namespace mlirfuzz {
-
-static constexpr unsigned kSeconds = 5, kSecondsWithSymbols = 60;
 
 std::string commandFor(const Case &testCase, StringRef file, StringRef roundTrip) {
   if (roundTrip == "spirv")
@@ -36,14 +35,14 @@ Expected<ExternalTool> ExternalTool::open(StringRef program) {
   };
   tool.opt = sibling("-translate", "-opt");
   tool.translate = sibling("-opt", "-translate");
-  std::string version = tool.execute(tool.opt, {"--version"}, false).log;
+  std::string version = tool.execute(tool.opt, {"--version"}).log;
   tool.label = (llvm::sys::path::filename(tool.opt) + " " +
                 llvm::getToken(StringRef(version).split("version ").second).first)
                    .str();
-  tool.passes.emplace(tool.execute(tool.opt, {"--help"}, false).log);
+  tool.passes.emplace(tool.execute(tool.opt, {"--help"}).log);
   // A tool with a sanitizer cannot start under a limit, and has its own.
   tool.memoryLimitMB = 4096;
-  if (tool.execute(tool.opt, {"--version"}, false).kind != Result::Passes)
+  if (tool.execute(tool.opt, {"--version"}).kind != Result::Passes)
     tool.memoryLimitMB = 0;
   return tool;
 }
@@ -51,7 +50,7 @@ Expected<ExternalTool> ExternalTool::open(StringRef program) {
 Expected<ExternalTool> ExternalTool::stock() { return open(MLIRFUZZ_STOCK_OPT); }
 
 ExternalTool::Result ExternalTool::execute(StringRef program, std::vector<std::string> arguments,
-                                           bool symbolize) const {
+ unsigned seconds, bool symbolize) const {
   ScratchFolder scratch;
   std::string logPath = scratch.path("log"), problem;
   std::vector<StringRef> argv = {program}, environment;
@@ -65,7 +64,7 @@ ExternalTool::Result ExternalTool::execute(StringRef program, std::vector<std::s
       environment.emplace_back(*variable);
   bool notStarted = false;
   int code = llvm::sys::ExecuteAndWait(program, argv, environment, {{""}, {logPath}, {logPath}},
-                                       symbolize ? kSecondsWithSymbols : kSeconds,
+                                       seconds,
                                        memoryLimitMB, &problem, &notStarted);
   std::string log = llvm::expectedToOptional(readFile(logPath)).value_or("");
   if (notStarted)
@@ -82,21 +81,22 @@ ExternalTool::Result ExternalTool::run(const Case &testCase, StringRef roundTrip
                                        bool symbolize) const {
   if (Error error = passes->check(testCase))
     return {Result::NotRun, toString(std::move(error)), ""};
+  unsigned seconds = symbolize ? 60 : static_cast<unsigned>(hangSeconds(testCase));
   ScratchFolder scratch;
   std::string input = scratch.path("input" + extensionOf(testCase.format));
   if (Error error = writeFile(input, testCase.encode()))
     return {Result::NotRun, toString(std::move(error)), ""};
   if (testCase.format == Format::SPIRV)
-    return execute(translate, {"--deserialize-spirv", input, "-o", "/dev/null"}, symbolize);
+    return execute(translate, {"--deserialize-spirv", input, "-o", "/dev/null"}, seconds, symbolize);
   if (roundTrip == "spirv")
-    return execute(translate, {"--no-implicit-module", "--test-spirv-roundtrip", input}, symbolize);
+    return execute(translate, {"--no-implicit-module", "--test-spirv-roundtrip", input}, seconds, symbolize);
   Pipeline pipeline = testCase.pipeline;
   if (roundTrip == "custom")
     pipeline = {{}, pipeline.flags & Pipeline::AllowUnregistered};
   auto runOpt = [&](const std::string &from, const std::string &to) {
     std::vector<std::string> arguments = pipeline.arguments();
     llvm::append_values(arguments, "--mlir-disable-threading", from, "-o", to);
-    return execute(opt, arguments, symbolize);
+    return execute(opt, arguments, seconds, symbolize);
   };
   if (roundTrip != "custom")
     return runOpt(input, "/dev/null");

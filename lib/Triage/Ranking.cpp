@@ -29,7 +29,7 @@ static int64_t scoreOf(const Finding &finding) {
 
 double worthOf(const Finding &finding) {
   int64_t score = scoreOf(finding);
-  return score >= 725 ? 1 : score >= 500 ? 0.5 : 0.1;
+  return score >= 725 ? 1 : score >= 500 ? 0.3 : 0.1;
 }
 
 void rankFindings(std::vector<Finding> &findings) {

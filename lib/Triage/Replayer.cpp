@@ -15,7 +15,7 @@ namespace mlirfuzz {
 enum Request : char { Run, ListEdges };
 
 double hangSeconds(const Case &testCase) {
-  return 4 + static_cast<double>(testCase.body.size()) * 2e-5;
+  return 3 + static_cast<double>(testCase.body.size()) * 2e-5;
 }
 
 std::string Replay::summary() const {
@@ -95,7 +95,7 @@ Replay Replayer::tryQuickly(const Case &testCase, double seconds) {
         [this](StringRef request) {
           return answerFor(execute(*warmWorkspace, Case::unpack(request.drop_front())));
         },
-        [this] { warmWorkspace->recover(); }, /*keepLog=*/true});
+        [this] { return warmWorkspace->recover(); }, /*keepLog=*/true});
   return call(*warm, testCase, seconds);
 }
 

@@ -20,6 +20,7 @@ public:
   std::string next(StringRef parent, uint64_t randomSeed);
 
   struct Result {
+    /// How far the input got; Setup if it crashed.
     Stage stage = Stage::Setup;
     /// Tells faults apart; 0 if there was none.
     uint64_t faultKey = 0;
@@ -36,11 +37,10 @@ public:
 
   const Target &getTarget() const { return target; }
   Scoreboard &getScores() { return scores; }
-  /// For running inputs in this process.
-  Workspace &getWorkspace() { return workspace; }
 
 private:
   enum Request : char { Mutate, Salvage, Run, Audit };
+  double timeLimit(StringRef input) const;
   Result call(Request request, StringRef input);
 
   // These run in the sandbox.

@@ -22,8 +22,8 @@ public:
     std::function<void()> setUp;
     /// Answers a request, in the server.
     std::function<std::string(StringRef)> handle;
-    /// Runs in a server that goes on after a crash.
-    std::function<void()> recover;
+    /// Runs in the server after a crash, and returns whether it can go on.
+    std::function<bool()> recover;
     /// Whether replies carry standard error, with a description of any crash.
     bool keepLog = false;
     /// Whether each request gets a server that has run nothing before.

@@ -69,8 +69,9 @@ public:
   /// Whether that error came from verifying the output of a pass.
   bool failedAfterPass() const { return errorIsAfterPass; }
 
-  /// Makes the context usable again after a jump out of a crash.
-  void recover();
+  /// Makes the context usable again after a jump out of a crash. Returns false
+  /// if the crash came before any work on an input, which shows older damage.
+  bool recover();
 
 private:
   std::unique_ptr<mlir::PassManager> buildPassManager(const Pipeline &pipeline,

@@ -34,9 +34,10 @@ public:
   void countAttempt(Arm arm, bool valid);
   /// Notes that `arm` has a part in the current mutant.
   void use(Arm arm);
-  /// Charges and rewards the arms of the current mutant. If the mutator has not
+  /// Charges and rewards the arms of the current mutant. `newFault` is 1 for a
+  /// new crash, less for a lesser fault, and 0 for none. If the mutator has not
   /// verified it, `valid` says how the target took it.
-  void settle(double seconds, bool newCoverage, bool newCrash, bool valid);
+  void settle(double seconds, bool newCoverage, double newFault, bool valid);
 
   /// The yields of the group's arms that have been tried.
   std::map<std::string, Yield> yields(Group group) const;

@@ -21,8 +21,8 @@ public:
   Case reduce(Case testCase, Test test, bool byText, double seconds);
 
   /// Reduces a case that has `fault`. The result has the same signature in a
-  /// fresh process, or is the case itself.
-  Case reduce(const Case &testCase, const Fault &fault, Replayer &replayer);
+  /// fresh process, or is the case itself. `fault` becomes that of the result.
+  Case reduce(const Case &testCase, Fault &fault, Replayer &replayer);
 
   /// Reduces a case that crashes `tool`, keeping the place of the crash.
   Case reduce(const Case &testCase, const ExternalTool &tool);

@@ -38,7 +38,7 @@ public:
 
 private:
   ExternalTool() = default;
-  Result execute(StringRef program, std::vector<std::string> arguments, bool symbolize) const;
+  Result execute(StringRef program, std::vector<std::string> arguments, unsigned seconds = 60, bool symbolize = false) const;
 
   std::string opt, translate, label;
   std::optional<PassCatalog> passes;

@@ -12,7 +12,7 @@ using namespace mlir;
 namespace mlirfuzz {
 
 /// Larger programs are slower and no more likely to crash.
-static constexpr size_t kMaxOps = 100;
+static constexpr size_t kMaxOps = 64;
 
 std::vector<Strategy<Editor>> irStrategies(bool keepValid) {
   std::vector<Strategy<Editor>> all;
