@@ -3,6 +3,6 @@
 #include "mlirfuzz/Engine/Target.h"
 
 mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"bytecode", Format::Bytecode, "", /*testsPasses=*/false,
+  return {"bytecode",          Format::Bytecode, "", /*testsPasses=*/false,
           makeBytecodeMutator, {"bytecode"}};
 }

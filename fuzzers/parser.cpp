@@ -3,6 +3,10 @@
 #include "mlirfuzz/Engine/Target.h"
 
 mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"parser", Format::Text, "-verify-roundtrip", /*testsPasses=*/false,
-          makeTextMutator, {"ir", "invalid"}};
+  return {"parser",
+          Format::Text,
+          "-verify-roundtrip",
+          /*testsPasses=*/false,
+          makeTextMutator,
+          {"ir", "invalid"}};
 }

@@ -3,6 +3,10 @@
 #include "mlirfuzz/Engine/Target.h"
 
 mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"passes", Format::Text, std::nullopt, /*testsPasses=*/true,
-          makeIRAndPipelineMutator, {"ir"}};
+  return {"passes",
+          Format::Text,
+          std::nullopt,
+          /*testsPasses=*/true,
+          makeIRAndPipelineMutator,
+          {"ir"}};
 }

@@ -3,6 +3,6 @@
 #include "mlirfuzz/Engine/Target.h"
 
 mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"spirv-deserializer", Format::SPIRV, "", /*testsPasses=*/false,
-          makeSPIRVMutator, {"spirv"}};
+  return {"spirv-deserializer",  Format::SPIRV,    "",
+          /*testsPasses=*/false, makeSPIRVMutator, {"spirv"}};
 }

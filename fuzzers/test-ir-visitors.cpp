@@ -3,6 +3,6 @@
 #include "mlirfuzz/Engine/Target.h"
 
 mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"test-ir-visitors", Format::Text, "-test-ir-visitors",
+  return {"test-ir-visitors",   Format::Text,       "-test-ir-visitors",
           /*testsPasses=*/true, makeValidIRMutator, {"ir"}};
 }

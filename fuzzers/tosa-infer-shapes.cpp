@@ -3,6 +3,6 @@
 #include "mlirfuzz/Engine/Target.h"
 
 mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"tosa-infer-shapes", Format::Text, "-tosa-infer-shapes",
+  return {"tosa-infer-shapes",  Format::Text,       "-tosa-infer-shapes",
           /*testsPasses=*/true, makeValidIRMutator, {"ir"}};
 }

@@ -3,6 +3,10 @@
 #include "mlirfuzz/Engine/Target.h"
 
 mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"verifier", Format::Text, "-verify-roundtrip", /*testsPasses=*/false,
-          makeAlmostValidIRMutator, {"ir", "invalid"}};
+  return {"verifier",
+          Format::Text,
+          "-verify-roundtrip",
+          /*testsPasses=*/false,
+          makeAlmostValidIRMutator,
+          {"ir", "invalid"}};
 }

@@ -16,7 +16,8 @@ using testing::HasSubstr;
 /// The pipeline as it is written back, or the error.
 static std::string normalized(StringRef text) {
   Expected<Pipeline> pipeline = Pipeline::parse(text);
-  return pipeline ? pipeline->str() : "error: " + toString(pipeline.takeError());
+  return pipeline ? pipeline->str()
+                  : "error: " + toString(pipeline.takeError());
 }
 
 static std::string randomText(Random &random, ArrayRef<const char *> pieces) {
@@ -27,13 +28,15 @@ static std::string randomText(Random &random, ArrayRef<const char *> pieces) {
 }
 
 TEST(Pipeline, ReadsEachSpelling) {
-  EXPECT_EQ(normalized("%s --cse -canonicalize=\"a=1 b={x y}\""), "-cse -canonicalize='a=1 b={x y}'");
+  EXPECT_EQ(normalized("%s --cse -canonicalize=\"a=1 b={x y}\""),
+            "-cse -canonicalize='a=1 b={x y}'");
   EXPECT_EQ(normalized("cse,canonicalize{a=1}"), "-cse -canonicalize=a=1");
   EXPECT_EQ(normalized("func.func(cse), func.func(sccp)"),
             "-pass-pipeline='builtin.module(func.func(cse,sccp))'");
   EXPECT_EQ(normalized("-p 'builtin.module(cse)' -allow-unregistered-dialect"),
             "-allow-unregistered-dialect -pass-pipeline='builtin.module(cse)'");
-  EXPECT_EQ(normalized("-verify-each=false -o out.mlir -mlir-timing"), "-verify-each=0");
+  EXPECT_EQ(normalized("-verify-each=false -o out.mlir -mlir-timing"),
+            "-verify-each=0");
 }
 
 TEST(Pipeline, StopsAtShellOperators) {
@@ -45,16 +48,18 @@ TEST(Pipeline, StopsAtShellOperators) {
 }
 
 TEST(Pipeline, RefusesDeepNesting) {
-  EXPECT_THAT(normalized(llvm::join(std::vector<std::string>(100000, "a("), "")),
-              HasSubstr("nested deeper than 32"));
+  EXPECT_THAT(
+      normalized(llvm::join(std::vector<std::string>(100000, "a("), "")),
+      HasSubstr("nested deeper than 32"));
 }
 
 TEST(Pipeline, ReadsBackWhatItWrites) {
   Random random(1);
   int accepted = 0;
   for (int round = 0; round < 20000; ++round) {
-    std::string text = randomText(random, {"-", " -", "a", "cse", "=", " ", "'", "\"", "{", "}", "(",
-                                           ")", ",", "-pass-pipeline=", "x=1", "|", ";", "\n", "-o"});
+    std::string text = randomText(
+        random, {"-", " -", "a", "cse", "=", " ", "'", "\"", "{", "}", "(", ")",
+                 ",", "-pass-pipeline=", "x=1", "|", ";", "\n", "-o"});
     std::string once = normalized(text);
     if (StringRef(once).starts_with("error"))
       continue;
@@ -66,57 +71,70 @@ TEST(Pipeline, ReadsBackWhatItWrites) {
 
 TEST(Safety, RefusesFilesPluginsAndPrograms) {
   auto isSafe = [](StringRef flags, StringRef body = "") {
-    return !errorToBool(checkSafe(llvm::cantFail(Pipeline::parse(flags)), body));
+    return !errorToBool(
+        checkSafe(llvm::cantFail(Pipeline::parse(flags)), body));
   };
-  EXPECT_TRUE(isSafe("-canonicalize=top-down=true -tosa-attach-target=profiles=pro_int"));
+  EXPECT_TRUE(isSafe(
+      "-canonicalize=top-down=true -tosa-attach-target=profiles=pro_int"));
   EXPECT_TRUE(isSafe("-transform-interpreter", "transform.yield"));
   EXPECT_FALSE(isSafe("-load-pass-plugin=x.so"));
   EXPECT_FALSE(isSafe("-mlir-pass-pipeline-crash-reproducer=x"));
   EXPECT_FALSE(isSafe("-nvvm-attach-target=l=x.bc"));
   EXPECT_FALSE(isSafe("-any-pass=output-file=x"));
   EXPECT_FALSE(isSafe("-inline=default-pipeline=snapshot-op-locations"));
-  EXPECT_FALSE(isSafe("-transform-interpreter", "apply \"gpu-module-to-binary\""));
-  EXPECT_FALSE(isSafe("-transform-interpreter", "apply \"\\67pu-module-to-binary\""));
+  EXPECT_FALSE(
+      isSafe("-transform-interpreter", "apply \"gpu-module-to-binary\""));
+  EXPECT_FALSE(
+      isSafe("-transform-interpreter", "apply \"\\67pu-module-to-binary\""));
 }
 
 TEST(Case, KeepsEveryByteOfItsBody) {
-  Case testCase{Format::Text, llvm::cantFail(Pipeline::parse("cse")), std::string("a\0\r\n\xff", 5)};
-  EXPECT_EQ(llvm::cantFail(Case::decode(testCase.encode())).body, testCase.body);
+  Case testCase{Format::Text, llvm::cantFail(Pipeline::parse("cse")),
+                std::string("a\0\r\n\xff", 5)};
+  EXPECT_EQ(llvm::cantFail(Case::decode(testCase.encode())).body,
+            testCase.body);
   EXPECT_EQ(Case::unpack(testCase.pack()).encode(), testCase.encode());
 }
 
 TEST(LitTest, JoinsPipedCallsAndSplitsOnlyWhenAsked) {
-  LitTest test = LitTest::parse("// RUN: not mlir-opt %s -a | \\\n// RUN: mlir-opt -b | FileCheck -c\n"
-                                "x\n// -----\ny\n");
+  LitTest test = LitTest::parse(
+      "// RUN: not mlir-opt %s -a | \\\n// RUN: mlir-opt -b | FileCheck -c\n"
+      "x\n// -----\ny\n");
   ASSERT_EQ(test.commands.size(), 1U);
   EXPECT_EQ(normalized(test.commands[0]), "-a -b");
   EXPECT_EQ(test.chunks.size(), 1U);
-  EXPECT_THAT(LitTest::parse("x\n// -----\ny").chunks, ElementsAre("x\n", "\ny"));
+  EXPECT_THAT(LitTest::parse("x\n// -----\ny").chunks,
+              ElementsAre("x\n", "\ny"));
 }
 
 TEST(BugReport, TakesTheTestThatAPatchAdds) {
-  BugReport report = BugReport::parse("Fix it.\n+++ b/lib/A.cpp\n+int a;\n+++ b/test/my-pass.mlir\n"
-                                      " }\n+func.func @f() {\n+}\n");
+  BugReport report = BugReport::parse(
+      "Fix it.\n+++ b/lib/A.cpp\n+int a;\n+++ b/test/my-pass.mlir\n"
+      " }\n+func.func @f() {\n+}\n");
   EXPECT_EQ(report.arguments, "-my-pass");
   EXPECT_THAT(report.inputs, ElementsAre("func.func @f() {\n}\n"));
 }
 
 TEST(BugReport, KeepsTypesThatLookLikeTags) {
-  EXPECT_EQ(htmlToMarkdown("<b>tensor<f32></b> &lt;&#65;&#x42;&amp; & x"), "tensor<f32> <AB& & x");
+  EXPECT_EQ(htmlToMarkdown("<b>tensor<f32></b> &lt;&#65;&#x42;&amp; & x"),
+            "tensor<f32> <AB& & x");
 }
 
 TEST(Tokens, TakeShapesApartAndDropComments) {
-  Tokens tokens = tokenize("%a = x.y \"s//\" : tensor<0x?xf32> -> 0x1F // note");
-  EXPECT_THAT(llvm::map_to_vector(tokens, [](Token token) { return token.text; }),
-              ElementsAre("%a", "=", "x.y", "\"s//\"", ":", "tensor", "<", "0", "x", "?", "x", "f32",
-                          ">", "->", "0x1F"));
+  Tokens tokens =
+      tokenize("%a = x.y \"s//\" : tensor<0x?xf32> -> 0x1F // note");
+  EXPECT_THAT(
+      llvm::map_to_vector(tokens, [](Token token) { return token.text; }),
+      ElementsAre("%a", "=", "x.y", "\"s//\"", ":", "tensor", "<", "0", "x",
+                  "?", "x", "f32", ">", "->", "0x1F"));
 }
 
 TEST(Tokens, SurviveAnyText) {
   Random random(2);
   for (int round = 0; round < 20000; ++round) {
-    std::string text = randomText(random, {"(", ")", "<", ">", "{", ",", "\"", "\\", "0x", "1.", "x",
-                                           "%", "a", " ", "\n", "->", "\xff"});
+    std::string text =
+        randomText(random, {"(", ")", "<", ">", "{", ",", "\"", "\\", "0x",
+                            "1.", "x", "%", "a", " ", "\n", "->", "\xff"});
     Tokens tokens = tokenize(text);
     ASSERT_EQ(StringRef(untokenize(tokens)).trim(), StringRef(text).trim());
     for (auto *find : {findGroups, findItems, findStatements})

@@ -19,23 +19,28 @@ namespace {
 struct Bench {
   explicit Bench(ArrayRef<StringRef> folders) {
     for (StringRef folder : folders)
-      llvm::cantFail(seeds.addFiles(installedPath("share/mlirfuzz/seeds/" + folder),
-                                    folder == "spirv", /*isHarvested=*/true));
+      llvm::cantFail(
+          seeds.addFiles(installedPath("share/mlirfuzz/seeds/" + folder),
+                         folder == "spirv", /*isHarvested=*/true));
     seeds.finish({});
     OpDefinitions::get();
   }
 
   /// Calls `work` in a sandbox for each index below `count`. Returns what went
-  /// wrong: its answers, and all crashes but those of MLIR's parser, verifier, passes and printer.
-  std::set<std::string> problems(size_t count, function_ref<std::string(size_t)> work) {
+  /// wrong: its answers, and all crashes but those of MLIR's parser, verifier,
+  /// passes and printer.
+  std::set<std::string> problems(size_t count,
+                                 function_ref<std::string(size_t)> work) {
     Shared<size_t> next;
     auto handle = [&](StringRef) {
       std::string answer;
-      for (size_t last = std::min(count, *next + 50); *next < last && answer.empty();)
+      for (size_t last = std::min(count, *next + 50);
+           *next < last && answer.empty();)
         answer = work((*next)++);
       return answer;
     };
-    Sandbox sandbox({{}, handle, [&] { return workspace.recover(); }, /*keepLog=*/true});
+    Sandbox sandbox(
+        {{}, handle, [&] { return workspace.recover(); }, /*keepLog=*/true});
     Symbolizer symbolizer;
     std::set<std::string> found;
     std::set<uint64_t> keys;
@@ -50,7 +55,8 @@ struct Bench {
       for (const Frame &frame : fault.stack)
         if (StringRef(frame.function).starts_with("mlirfuzz::") && ours.empty())
           ours = frame.function + " " + frame.location();
-      if (!StringRef(ours).contains("complaintAbout") && !StringRef(ours).contains("Workspace.cpp"))
+      if (!StringRef(ours).contains("complaintAbout") &&
+          !StringRef(ours).contains("Workspace.cpp"))
         found.insert(fault.title + ", from " + ours);
     }
     return found;
@@ -92,24 +98,30 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
   auto work = [&](size_t index) -> std::string {
     size_t which = index % strategies.size();
     // The last round is on an empty module.
-    StringRef body = index / each < seeds.size() ? StringRef(seeds[index / each].testCase.body) : "";
+    StringRef body = index / each < seeds.size()
+                         ? StringRef(seeds[index / each].testCase.body)
+                         : "";
     auto mutant = [&] {
       OwnedOp module = bench.workspace.load(body)->clone();
       Random random(index);
-      Editor editor(mlir::cast<mlir::ModuleOp>(*module), random, vocabulary, bench.materials);
+      Editor editor(mlir::cast<mlir::ModuleOp>(*module), random, vocabulary,
+                    bench.materials);
       used->flags[which] |= strategies[which].apply(editor);
       return printGeneric(*module);
     };
     std::string text = mutant();
-    if (StringRef(text).contains("<<UNKNOWN") || StringRef(text).contains("<<NULL") ||
+    if (StringRef(text).contains("<<UNKNOWN") ||
+        StringRef(text).contains("<<NULL") ||
         StringRef(text).contains("INVALIDBLOCK"))
       return strategies[which].name.str() + " leaves a dangling reference";
     // Synthesis learns from each attempt, and each parsed resource is new.
-    if (index % 16 == 0 && strategies[which].name != "synthesize" && mutant() != text)
+    if (index % 16 == 0 && strategies[which].name != "synthesize" &&
+        mutant() != text)
       return strategies[which].name.str() + " gives two results for one seed";
     return "";
   };
-  EXPECT_THAT(bench.problems(seeds.size() * each + strategies.size(), work), testing::IsEmpty());
+  EXPECT_THAT(bench.problems(seeds.size() * each + strategies.size(), work),
+              testing::IsEmpty());
   for (auto [index, strategy] : llvm::enumerate(strategies))
     EXPECT_TRUE(used->flags[index]) << strategy.name.str() << " never applies";
 }
@@ -129,7 +141,8 @@ TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {
     Case parent = seeds[index / 4 * stride % seeds.size()].testCase;
     bool isSeed = index % 4 != 0;
     if (!isSeed) {
-      parent.body.resize(random.oneIn(8) ? 0 : random.below(parent.body.size() + 1));
+      parent.body.resize(
+          random.oneIn(8) ? 0 : random.below(parent.body.size() + 1));
       for (char &byte : parent.body)
         byte = random.oneIn(16) ? static_cast<char>(random.bits()) : byte;
     }
@@ -139,8 +152,10 @@ TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {
     ++digest->mutants;
     digest->hash = llvm::hash_combine(digest->hash, mutant->encode());
     // One strategy drops a section.
-    digest->broken += isSeed && subject.format == Format::Bytecode && !BytecodeFile::decode(mutant->body);
-    if (subject.format == Format::SPIRV && SPIRVModule::decode(mutant->body)->encode() != mutant->body)
+    digest->broken += isSeed && subject.format == Format::Bytecode &&
+                      !BytecodeFile::decode(mutant->body);
+    if (subject.format == Format::SPIRV &&
+        SPIRVModule::decode(mutant->body)->encode() != mutant->body)
       return "the word counts are wrong";
     return "";
   };
@@ -161,11 +176,15 @@ TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {
 
 INSTANTIATE_TEST_SUITE_P(
     Mutators, EachMutator,
-    testing::Values(Subject{"Text", makeTextMutator, Format::Text, {"ir", "invalid"}, 1},
-                    Subject{"Bytecode", makeBytecodeMutator, Format::Bytecode, {"bytecode"}, 1},
-                    Subject{"SPIRV", makeSPIRVMutator, Format::SPIRV, {"spirv"}, 1},
-                    Subject{"AlmostValid", makeAlmostValidIRMutator, Format::Text, {"ir"}, 16},
-                    Subject{"Pipelines", makeIRAndPipelineMutator, Format::Text, {"ir"}, 16}),
+    testing::Values(
+        Subject{"Text", makeTextMutator, Format::Text, {"ir", "invalid"}, 1},
+        Subject{
+            "Bytecode", makeBytecodeMutator, Format::Bytecode, {"bytecode"}, 1},
+        Subject{"SPIRV", makeSPIRVMutator, Format::SPIRV, {"spirv"}, 1},
+        Subject{
+            "AlmostValid", makeAlmostValidIRMutator, Format::Text, {"ir"}, 16},
+        Subject{
+            "Pipelines", makeIRAndPipelineMutator, Format::Text, {"ir"}, 16}),
     [](const auto &info) { return info.param.name; });
 
 TEST(ValidMutator, MakesIRThatVerifiesWhenReadBack) {
@@ -176,7 +195,8 @@ TEST(ValidMutator, MakesIRThatVerifiesWhenReadBack) {
   Shared<size_t> valid;
   bench.problems(count, [&](size_t index) {
     Random random(index);
-    if (auto mutant = mutator->mutate(random.pick(bench.seeds.all()).testCase, random))
+    if (auto mutant =
+            mutator->mutate(random.pick(bench.seeds.all()).testCase, random))
       if (OwnedOp module = bench.workspace.parse(mutant->body))
         *valid += succeeded(verify(*module));
     return "";
@@ -200,8 +220,10 @@ TEST(BytecodeFile, WritesWhatMLIRReadsAsBefore) {
     };
     std::string before = read(bytes);
     // Upstream has tests of broken files.
-    return before.empty() || StringRef(before).contains("resource<") || read(BytecodeFile::decode(bytes)->encode()) == before
-               ? "" : "differs: " + before;
+    return before.empty() || StringRef(before).contains("resource<") ||
+                   read(BytecodeFile::decode(bytes)->encode()) == before
+               ? ""
+               : "differs: " + before;
   };
   EXPECT_THAT(bench.problems(seeds.size() / 8, work), testing::IsEmpty());
 }

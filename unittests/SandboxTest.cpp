@@ -22,7 +22,9 @@ static std::string misbehave(StringRef request) {
   return std::to_string(served = served + 1);
 }
 
-static Sandbox::Service service() { return {{}, misbehave, {}, /*keepLog=*/true}; }
+static Sandbox::Service service() {
+  return {{}, misbehave, {}, /*keepLog=*/true};
+}
 
 TEST(Sandbox, KeepsItsServerAfterASignal) {
   Sandbox sandbox(service());
@@ -37,7 +39,9 @@ TEST(Sandbox, KeepsItsServerAfterASignal) {
 
 TEST(Sandbox, ReplacesAServerThatEnds) {
   Sandbox sandbox(service());
-  for (auto [request, cause] : {std::pair("hang", Crash::Hang), {"exit", Crash::None}, {"kill", Crash::None}}) {
+  for (auto [request, cause] : {std::pair("hang", Crash::Hang),
+                                {"exit", Crash::None},
+                                {"kill", Crash::None}}) {
     Sandbox::Reply reply = sandbox.call(request, 0.05);
     EXPECT_FALSE(reply.answer) << request;
     EXPECT_EQ(reply.crash.cause, cause) << request;
@@ -59,6 +63,7 @@ TEST(Process, MapsInOrderAndReportsErrors) {
       return createStringError("fifty");
     return std::to_string(index * index);
   };
-  EXPECT_THAT(llvm::cantFail(mapInProcesses(4, 3, square)), testing::ElementsAre("0", "1", "4", "9"));
+  EXPECT_THAT(llvm::cantFail(mapInProcesses(4, 3, square)),
+              testing::ElementsAre("0", "1", "4", "9"));
   EXPECT_EQ(toString(mapInProcesses(100, 2, square).takeError()), "fifty");
 }

@@ -18,7 +18,9 @@ static constexpr auto fields = [](auto &entry, auto visit) {
 };
 
 // NOLINTBEGIN(misc-use-internal-linkage): llvm::json finds these by lookup.
-json::Value toJSON(const InputResult &entry) { return fieldsToJSON(entry, fields); }
+json::Value toJSON(const InputResult &entry) {
+  return fieldsToJSON(entry, fields);
+}
 
 bool fromJSON(const json::Value &value, InputResult &out, json::Path path) {
   return fieldsFromJSON(value, out, path, fields);
@@ -35,13 +37,15 @@ static Error mergeFolder(const Folder &folder, StringRef path) {
   return Error::success();
 }
 
-static Expected<std::string> triageFile(Triager &triager, StringRef file,
-                                        const std::optional<Pipeline> &pipeline) {
+static Expected<std::string>
+triageFile(Triager &triager, StringRef file,
+           const std::optional<Pipeline> &pipeline) {
   std::vector<InputResult> results;
   for (Input &input : readInputs(file, pipeline)) {
     Triager::Verdict verdict{"", "not run: " + printable(input.problem)};
     if (input.testCase)
-      if (Error error = triager.admit(*input.testCase, {input.label, "", 0}).moveInto(verdict))
+      if (Error error = triager.admit(*input.testCase, {input.label, "", 0})
+                            .moveInto(verdict))
         return error;
     results.push_back({input.label, verdict.id, verdict.summary});
   }
@@ -53,8 +57,9 @@ static Error record(const Folder &folder, ArrayRef<InputResult> results) {
   std::vector<InputResult> index;
   if (llvm::sys::fs::exists(folder.inputIndex())) {
     Expected<std::string> text = readFile(folder.inputIndex());
-    if (Error error = text ? json::parse<std::vector<InputResult>>(*text).moveInto(index)
-                           : text.takeError())
+    if (Error error =
+            text ? json::parse<std::vector<InputResult>>(*text).moveInto(index)
+                 : text.takeError())
       return error;
   }
   llvm::StringMap<size_t> positions;
@@ -69,15 +74,18 @@ static Error record(const Folder &folder, ArrayRef<InputResult> results) {
     entry = result;
   }
   for (auto &entry : hits)
-    if (Error error = folder.store().update(
-            entry.first(), [&](Finding &finding) { finding.hits += entry.second; }))
+    if (Error error =
+            folder.store().update(entry.first(), [&](Finding &finding) {
+              finding.hits += entry.second;
+            }))
       return error;
   return writeJSON(folder.inputIndex(), index);
 }
 
-Expected<std::vector<InputResult>> triageFiles(const Folder &folder, ArrayRef<std::string> paths,
-                                               const std::optional<Pipeline> &pipeline,
-                                               const TriageOptions &options) {
+Expected<std::vector<InputResult>>
+triageFiles(const Folder &folder, ArrayRef<std::string> paths,
+            const std::optional<Pipeline> &pipeline,
+            const TriageOptions &options) {
   std::vector<std::string> others, earlier;
   for (const std::string &path : paths) {
     if (!Folder::isCampaign(path))
@@ -94,7 +102,8 @@ Expected<std::vector<InputResult>> triageFiles(const Folder &folder, ArrayRef<st
   llvm::SmallString<128> own, real;
   std::ignore = llvm::sys::fs::real_path(folder.path(), own);
   llvm::erase_if(*files, [&](const std::string &file) {
-    return !llvm::is_contained(others, file) && !llvm::sys::fs::real_path(file, real) &&
+    return !llvm::is_contained(others, file) &&
+           !llvm::sys::fs::real_path(file, real) &&
            real.starts_with((own + "/").str());
   });
 
@@ -102,7 +111,8 @@ Expected<std::vector<InputResult>> triageFiles(const Folder &folder, ArrayRef<st
       folder, options, earlier.size() + files->size(),
       [&](Triager &triager, size_t index) -> Expected<std::string> {
         if (index >= earlier.size())
-          return triageFile(triager, (*files)[index - earlier.size()], pipeline);
+          return triageFile(triager, (*files)[index - earlier.size()],
+                            pipeline);
         if (Error error = triager.recheck(earlier[index]))
           return error;
         return "[]";
@@ -111,7 +121,8 @@ Expected<std::vector<InputResult>> triageFiles(const Folder &folder, ArrayRef<st
     return answers.takeError();
   std::vector<InputResult> results;
   for (const std::string &answer : *answers)
-    llvm::append_range(results, llvm::cantFail(json::parse<std::vector<InputResult>>(answer)));
+    llvm::append_range(
+        results, llvm::cantFail(json::parse<std::vector<InputResult>>(answer)));
   if (Error error = record(folder, results))
     return error;
   return results;

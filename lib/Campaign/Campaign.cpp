@@ -15,17 +15,21 @@ namespace mlirfuzz {
 Error CampaignOptions::check() const {
   std::vector<std::string> available = availableTargets();
   if (available.empty())
-    return createStringError("there is no mlir-*-fuzzer in " + installedPath("bin") +
+    return createStringError("there is no mlir-*-fuzzer in " +
+                             installedPath("bin") +
                              "; build the harnesses with scripts/build.sh");
   for (const std::string &target : targets)
     if (!llvm::is_contained(available, target))
-      return createStringError("unknown target '" + target + "': " +
-                               installedPath("bin/mlir-" + target + "-fuzzer") +
-                               " does not exist. The targets that are built are " +
-                               llvm::join(available, ", "));
-  if (settings.defaultSeeds && listFolder(installedPath("share/mlirfuzz/seeds")).empty())
-    return createStringError("the default seeds are missing; build them with scripts/build.sh, "
-                             "or give --no-default-seeds");
+      return createStringError(
+          "unknown target '" + target +
+          "': " + installedPath("bin/mlir-" + target + "-fuzzer") +
+          " does not exist. The targets that are built are " +
+          llvm::join(available, ", "));
+  if (settings.defaultSeeds &&
+      listFolder(installedPath("share/mlirfuzz/seeds")).empty())
+    return createStringError(
+        "the default seeds are missing; build them with scripts/build.sh, "
+        "or give --no-default-seeds");
   return settings.check();
 }
 
@@ -69,10 +73,12 @@ bool Supervisor::observe() {
   for (const std::string &id : store.ids()) {
     if (!ids.insert(id).second)
       continue;
-    if (std::optional<Finding> finding = llvm::expectedToOptional(store.load(id))) {
+    if (std::optional<Finding> finding =
+            llvm::expectedToOptional(store.load(id))) {
       lastFinding = now();
       yields[finding->target] += worthOf(*finding);
-      isReached |= !options.until.empty() && StringRef(finding->title).contains(options.until);
+      isReached |= !options.until.empty() &&
+                   StringRef(finding->title).contains(options.until);
       progress.news.push_back(std::move(*finding));
     }
   }
@@ -89,8 +95,8 @@ Error Supervisor::fuzz(pid_t triage) {
   // Only one target takes its passes from the user.
   if (targets.empty() && !options.settings.focus.passes.empty())
     targets = {"passes"};
-  Workers workers(folder, targets.empty() ? availableTargets() : targets, options.settings,
-                  options.jobs, options.seed);
+  Workers workers(folder, targets.empty() ? availableTargets() : targets,
+                  options.settings, options.jobs, options.seed);
   double end = options.seconds > 0 ? start + options.seconds : HUGE_VAL;
   auto goesOn = [&] {
     siginfo_t exited{};
@@ -112,7 +118,8 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
                            const TriageOptions &triage,
                            function_ref<void(const Progress &)> report) {
   std::ignore = llvm::sys::fs::remove_directories(folder.workers());
-  if (Error error = llvm::joinErrors(makeFolder(folder.workers()), makeFolder(folder.queue())))
+  if (Error error = llvm::joinErrors(makeFolder(folder.workers()),
+                                     makeFolder(folder.queue())))
     return error;
   Shared<std::atomic<Phase>> shared;
   phase = &*shared;
@@ -132,7 +139,8 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
   });
   Error error = supervisor.fuzz(triageProcess);
   Phase fuzzing = Phase::Fuzzing;
-  phase->compare_exchange_strong(fuzzing, error ? Phase::Interrupted : Phase::Ending);
+  phase->compare_exchange_strong(fuzzing,
+                                 error ? Phase::Interrupted : Phase::Ending);
   if (waitForChild(triageProcess) != 0 && !error)
     error = createStringError("triage has failed: " + problem.take(1500));
   supervisor.observe();

@@ -25,25 +25,31 @@ namespace mlirfuzz {
 /// Larger tests take longer to run than they teach.
 static constexpr size_t kMaxSeedBytes = 32 << 10;
 static constexpr size_t kMaxPipelinesOfTest = 3;
-static constexpr llvm::StringLiteral kFolders[] = {"ir", "invalid", "test-only", "bytecode", "spirv"};
+static constexpr llvm::StringLiteral kFolders[] = {"ir", "invalid", "test-only",
+                                                   "bytecode", "spirv"};
 
 /// A module for each top-level op of `module`, with the symbols that it needs.
 static std::vector<OwnedOp> splitModule(ModuleOp module) {
   std::vector<OwnedOp> units;
   Block &body = *module.getBody();
   // Values and transform scripts tie top-level ops together.
-  bool hasValues = llvm::any_of(body, [](Operation &op) { return op.getNumResults(); });
-  bool hasScript = module.walk([](Operation *op) {
-                           return op->getName().getDialectNamespace() == "transform"
-                                      ? WalkResult::interrupt()
-                                      : WalkResult::advance();
-                         }).wasInterrupted();
+  bool hasValues =
+      llvm::any_of(body, [](Operation &op) { return op.getNumResults(); });
+  bool hasScript =
+      module
+          .walk([](Operation *op) {
+            return op->getName().getDialectNamespace() == "transform"
+                       ? WalkResult::interrupt()
+                       : WalkResult::advance();
+          })
+          .wasInterrupted();
   if (hasValues || hasScript)
     units.emplace_back(module->clone());
   if (hasValues)
     return units;
   for (Operation &root : body) {
-    if (llvm::all_of(root.getRegions(), [](Region &region) { return region.empty(); }) &&
+    if (llvm::all_of(root.getRegions(),
+                     [](Region &region) { return region.empty(); }) &&
         isa<FunctionOpInterface>(root))
       continue;
     llvm::SetVector<Operation *> needed;
@@ -51,11 +57,13 @@ static std::vector<OwnedOp> splitModule(ModuleOp module) {
     for (size_t next = 0; next < needed.size(); ++next)
       needed[next]->walk([&](Operation *op) {
         op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
-          if (Operation *symbol = module.lookupSymbol(reference.getRootReference()))
+          if (Operation *symbol =
+                  module.lookupSymbol(reference.getRootReference()))
             needed.insert(symbol);
         });
       });
-    Region &region = units.emplace_back(module->cloneWithoutRegions())->getRegion(0);
+    Region &region =
+        units.emplace_back(module->cloneWithoutRegions())->getRegion(0);
     OpBuilder builder = OpBuilder::atBlockEnd(&region.emplaceBlock());
     for (Operation &op : body)
       if (needed.contains(&op))
@@ -69,7 +77,8 @@ static bool needsTestDialect(StringRef text, MLIRContext &context) {
     StringRef name = token.text.trim('"');
     return token.kind == Token::Alias
                ? name.drop_front().split('.').first == "test"
-               : name.starts_with("test.") && RegisteredOperationName::lookup(name, &context);
+               : name.starts_with("test.") &&
+                     RegisteredOperationName::lookup(name, &context);
   });
 }
 
@@ -97,7 +106,10 @@ private:
 void Harvester::save(StringRef folder, const Case &seed) {
   std::string bytes = seed.encode();
   if (bytes.size() <= kMaxSeedBytes)
-    if (Error error = writeFile(joinPath(output, folder, shortHash(bytes) + extensionOf(seed.format)), bytes))
+    if (Error error =
+            writeFile(joinPath(output, folder,
+                               shortHash(bytes) + extensionOf(seed.format)),
+                      bytes))
       problem = toString(std::move(error));
 }
 
@@ -106,7 +118,8 @@ void Harvester::saveInvalid(StringRef chunk, unsigned flags) {
        {Format::Text, {{}, flags}, untokenize(tokenize(chunk))});
 }
 
-void Harvester::saveUnit(const std::string &text, ArrayRef<Pipeline> pipelines) {
+void Harvester::saveUnit(const std::string &text,
+                         ArrayRef<Pipeline> pipelines) {
   MLIRContext &context = workspace->context();
   context.allowUnregisteredDialects(false);
   unsigned flags = 0;
@@ -134,7 +147,8 @@ void Harvester::saveUnit(const std::string &text, ArrayRef<Pipeline> pipelines) 
   uint64_t hash = llvm::xxh3_64bits(text);
   if (!isTestOnly && !flags && hash % 3 == 0) {
     // Half are of the latest version, which has the most code.
-    int64_t version = std::min<int64_t>(hash / 3 % (2 * bytecode::kVersion), bytecode::kVersion);
+    int64_t version = std::min<int64_t>(hash / 3 % (2 * bytecode::kVersion),
+                                        bytecode::kVersion);
     if (std::string bytes = writeBytecode(module, version); !bytes.empty())
       save("bytecode", {Format::Bytecode, {}, bytes});
   }
@@ -145,10 +159,14 @@ void Harvester::saveSPIRV(ModuleOp module) {
     // Tests that never serialize leave out what the serializer needs.
     if (!spirvModule.getVceTriple())
       spirvModule->setAttr("vce_triple",
-                           parseAttribute("#spirv.vce<v1.0, [Shader], []>", module.getContext()));
+                           parseAttribute("#spirv.vce<v1.0, [Shader], []>",
+                                          module.getContext()));
     SmallVector<uint32_t, 0> words;
     if (succeeded(spirv::serialize(spirvModule, words)))
-      save("spirv", {Format::SPIRV, {}, {reinterpret_cast<char *>(words.data()), words.size() * 4}});
+      save("spirv",
+           {Format::SPIRV,
+            {},
+            {reinterpret_cast<char *>(words.data()), words.size() * 4}});
   });
 }
 
@@ -166,14 +184,18 @@ void Harvester::harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines) {
 static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
   std::vector<Pipeline> pipelines;
   for (const std::string &command : test.commands) {
-    std::optional<Pipeline> pipeline = llvm::expectedToOptional(Pipeline::parse(command));
+    std::optional<Pipeline> pipeline =
+        llvm::expectedToOptional(Pipeline::parse(command));
     if (!pipeline || pipelines.size() == kMaxPipelinesOfTest)
       continue;
     llvm::erase_if(pipeline->steps, [&](const PassStep &step) {
-      return errorToBool(PassCatalog::get().check({Format::Text, {{step}}, ""})) ||
+      return errorToBool(
+                 PassCatalog::get().check({Format::Text, {{step}}, ""})) ||
              (!step.nest.empty() && step.nest[0] != "builtin.module");
     });
-    if (llvm::none_of(pipelines, [&](auto &other) { return other.steps == pipeline->steps; }))
+    if (llvm::none_of(pipelines, [&](auto &other) {
+          return other.steps == pipeline->steps;
+        }))
       pipelines.push_back(std::move(*pipeline));
   }
   if (pipelines.empty())
@@ -181,11 +203,14 @@ static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
   return pipelines;
 }
 
-static Error harvestFile(StringRef file, Harvester &harvester, Sandbox &sandbox) {
+static Error harvestFile(StringRef file, Harvester &harvester,
+                         Sandbox &sandbox) {
   if (llvm::sys::path::extension(file) != ".mlir") {
     for (Input &input : readInputs(file))
       if (input.testCase && input.testCase->format != Format::Text)
-        harvester.save(input.testCase->format == Format::SPIRV ? "spirv" : "bytecode", *input.testCase);
+        harvester.save(input.testCase->format == Format::SPIRV ? "spirv"
+                                                               : "bytecode",
+                       *input.testCase);
     return Error::success();
   }
   Expected<std::string> bytes = readFile(file);
@@ -205,13 +230,14 @@ static Error harvestFile(StringRef file, Harvester &harvester, Sandbox &sandbox)
   return Error::success();
 }
 
-Expected<std::map<std::string, size_t>> harvest(ArrayRef<std::string> paths, StringRef output,
-                                                unsigned jobs) {
+Expected<std::map<std::string, size_t>>
+harvest(ArrayRef<std::string> paths, StringRef output, unsigned jobs) {
   Expected<std::vector<std::string>> files = findInputFiles(paths);
   if (!files)
     return files.takeError();
   llvm::erase_if(*files, [](StringRef file) {
-    return !llvm::is_contained({".mlir", ".mlirbc", ".spv", ".spvasm"}, llvm::sys::path::extension(file));
+    return !llvm::is_contained({".mlir", ".mlirbc", ".spv", ".spvasm"},
+                               llvm::sys::path::extension(file));
   });
   for (StringRef folder : kFolders)
     if (Error error = makeFolder(joinPath(output, folder)))

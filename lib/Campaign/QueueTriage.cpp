@@ -23,7 +23,8 @@ public:
 
   /// Takes the files whose names start with `prefix`, at most `limit`, while
   /// `goOn` holds. Returns whether there were any.
-  Expected<bool> takeQueue(StringRef prefix, size_t limit, function_ref<bool()> goOn);
+  Expected<bool> takeQueue(StringRef prefix, size_t limit,
+                           function_ref<bool()> goOn);
   /// Finishes one finding; returns whether one was waiting.
   Expected<bool> finishOne();
   Error countHits();
@@ -60,8 +61,8 @@ Error QueueTriage::take(const std::string &file) {
     std::chrono::duration<double> age =
         std::chrono::system_clock::now() - status.getLastModificationTime();
     Expected<Triager::Verdict> verdict = triager.admit(
-        Case::unpack(*packed),
-        {"campaign", keyName.split('.').first.str(), std::max(0.0, now() - start - age.count())});
+        Case::unpack(*packed), {"campaign", keyName.split('.').first.str(),
+                                std::max(0.0, now() - start - age.count())});
     if (!verdict)
       return verdict.takeError();
     key.id = verdict->id;
@@ -71,10 +72,12 @@ Error QueueTriage::take(const std::string &file) {
   return llvm::errorCodeToError(fs::remove(file));
 }
 
-Expected<bool> QueueTriage::takeQueue(StringRef prefix, size_t limit, function_ref<bool()> goOn) {
+Expected<bool> QueueTriage::takeQueue(StringRef prefix, size_t limit,
+                                      function_ref<bool()> goOn) {
   size_t taken = 0;
   for (const std::string &file : listFolder(folder.queue()))
-    if (taken < limit && llvm::sys::path::filename(file).starts_with(prefix) && goOn()) {
+    if (taken < limit && llvm::sys::path::filename(file).starts_with(prefix) &&
+        goOn()) {
       ++taken;
       if (Error error = take(file))
         return error;
@@ -89,7 +92,8 @@ Expected<bool> QueueTriage::finishOne() {
   unfinished.pop_front();
   if (!finding)
     return finding.takeError();
-  if (Error error = finding->wantsFinishing() ? triager.finish(finding->id) : Error::success())
+  if (Error error = finding->wantsFinishing() ? triager.finish(finding->id)
+                                              : Error::success())
     return error;
   return true;
 }
@@ -100,11 +104,14 @@ Error QueueTriage::countHits() {
     for (const auto &[key, hits] : statistics.hits)
       byKey[key] += hits;
   for (auto &[name, key] : keys)
-    if (int64_t hits = std::max<int64_t>(byKey[name], 1); !key.id.empty() && hits > key.countedHits)
+    if (int64_t hits = std::max<int64_t>(byKey[name], 1);
+        !key.id.empty() && hits > key.countedHits)
       byId[key.id] += hits - std::exchange(key.countedHits, hits);
   for (auto &entry : byId)
-    if (Error error = folder.store().update(
-            entry.first(), [&](Finding &finding) { finding.hits += entry.second; }))
+    if (Error error =
+            folder.store().update(entry.first(), [&](Finding &finding) {
+              finding.hits += entry.second;
+            }))
       return error;
   return Error::success();
 }
@@ -141,7 +148,9 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
   if (Error error = triage.takeQueue("fault.", SIZE_MAX, isEnding).takeError())
     return error;
   if (Error error =
-          triage.takeQueue("slow.", SIZE_MAX, [&] { return isEnding() && now() < deadline; })
+          triage
+              .takeQueue("slow.", SIZE_MAX,
+                         [&] { return isEnding() && now() < deadline; })
               .takeError())
     return error;
   return triage.countHits();

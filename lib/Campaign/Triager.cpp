@@ -8,7 +8,8 @@
 
 namespace mlirfuzz {
 
-static Finding makeFinding(const Fault &fault, const Case &testCase, const Origin &origin) {
+static Finding makeFinding(const Fault &fault, const Case &testCase,
+                           const Origin &origin) {
   Finding finding = Finding::from(fault, testCase);
   finding.hits = 0;
   finding.source = origin.source;
@@ -18,7 +19,8 @@ static Finding makeFinding(const Fault &fault, const Case &testCase, const Origi
   return finding;
 }
 
-Expected<Triager::Verdict> Triager::admit(const Case &testCase, const Origin &origin) {
+Expected<Triager::Verdict> Triager::admit(const Case &testCase,
+                                          const Origin &origin) {
   Replay replay = replayer.replay(testCase);
   if (!replay.fault)
     return admitForeign(testCase, origin, {"", replay.summary()});
@@ -39,12 +41,14 @@ Expected<Triager::Verdict> Triager::admit(const Case &testCase, const Origin &or
 }
 
 /// A case that has no fault here may still crash another version.
-Expected<Triager::Verdict> Triager::admitForeign(const Case &testCase, const Origin &origin,
+Expected<Triager::Verdict> Triager::admitForeign(const Case &testCase,
+                                                 const Origin &origin,
                                                  Verdict here) {
   if (!origin.target.empty())
     return here;
   for (const ExternalTool &tool : llvm::drop_begin(options.tools)) {
-    std::optional<Fault> fault = tool.findFault(testCase, replayer.getSymbolizer());
+    std::optional<Fault> fault =
+        tool.findFault(testCase, replayer.getSymbolizer());
     if (!fault)
       continue;
     Finding finding = makeFinding(*fault, testCase, origin);
@@ -53,22 +57,25 @@ Expected<Triager::Verdict> Triager::admitForeign(const Case &testCase, const Ori
     Recheck::run(finding, testCase, replayer).applyTo(finding);
     if (Error error = store.add(finding, testCase, fault->log).takeError())
       return error;
-    return Verdict{finding.id,
-                   "crashes " + tool.name().str() + "; " + finding.status + " here: " + here.summary};
+    return Verdict{finding.id, "crashes " + tool.name().str() + "; " +
+                                   finding.status + " here: " + here.summary};
   }
   return here;
 }
 
 Error Triager::recheck(StringRef id) {
   Expected<Finding> finding = store.load(id);
-  Expected<Case> reduced = finding ? store.loadReduced(*finding) : finding.takeError();
-  Expected<Case> original = reduced ? store.loadOriginal(*finding) : reduced.takeError();
+  Expected<Case> reduced =
+      finding ? store.loadReduced(*finding) : finding.takeError();
+  Expected<Case> original =
+      reduced ? store.loadOriginal(*finding) : reduced.takeError();
   if (!original)
     return original.takeError();
   // A fix may cover the reduced case and miss the original.
   Recheck result = Recheck::run(*finding, *reduced, replayer);
   if (result.state != "live")
-    if (Recheck other = Recheck::run(*finding, *original, replayer); other.state == "live")
+    if (Recheck other = Recheck::run(*finding, *original, replayer);
+        other.state == "live")
       result = other;
   return store.update(id, [&](Finding &stored) {
     result.applyTo(stored);
@@ -76,35 +83,44 @@ Error Triager::recheck(StringRef id) {
   });
 }
 
-/// The dialect of the ops that are not scaffolding, for a fault that names no op.
+/// The dialect of the ops that are not scaffolding, for a fault that names no
+/// op.
 static std::string mainDialect(const Finding &finding) {
   std::string best;
   for (StringRef name : finding.reducedOpNames) {
     StringRef dialect = name.split('.').first;
-    if (StringRef(finding.function).contains_insensitive(("::" + replaceAll(dialect, "_", "") + "::")) ||
-        StringRef(finding.file).contains_insensitive("/" + replaceAll(dialect, "_", "") + "/"))
+    if (StringRef(finding.function)
+            .contains_insensitive(
+                ("::" + replaceAll(dialect, "_", "") + "::")) ||
+        StringRef(finding.file)
+            .contains_insensitive("/" + replaceAll(dialect, "_", "") + "/"))
       return dialect.str();
-    if (best.empty() || !llvm::is_contained({"builtin", "func", "arith", "ub"}, dialect))
+    if (best.empty() ||
+        !llvm::is_contained({"builtin", "func", "arith", "ub"}, dialect))
       best = dialect;
   }
   return best;
 }
 
-/// Many passes fold and simplify regions on the side. If only the pass is blamed
-/// and the canonicalizer fails alike, the cause is in that shared code.
-static std::string idUnderCanonicalize(Case testCase, const Fault &fault, Replayer &replayer) {
+/// Many passes fold and simplify regions on the side. If only the pass is
+/// blamed and the canonicalizer fails alike, the cause is in that shared code.
+static std::string idUnderCanonicalize(Case testCase, const Fault &fault,
+                                       Replayer &replayer) {
   if (fault.culprit != "-" + fault.pass || fault.pass == "canonicalize")
     return "";
   testCase.pipeline.steps = {{"canonicalize", {}, {}}};
-  Replay other = replayer.replay(testCase, fault.isExhaustion() ? 0.5 : hangSeconds(testCase));
-  return other.fault && other.fault->kind == fault.kind && other.fault->generalMessage == fault.generalMessage
+  Replay other = replayer.replay(
+      testCase, fault.isExhaustion() ? 0.5 : hangSeconds(testCase));
+  return other.fault && other.fault->kind == fault.kind &&
+                 other.fault->generalMessage == fault.generalMessage
              ? other.fault->id()
              : "";
 }
 
 Error Triager::finish(StringRef id) {
   Expected<Finding> finding = store.load(id);
-  Expected<Case> loaded = finding ? store.loadReduced(*finding) : finding.takeError();
+  Expected<Case> loaded =
+      finding ? store.loadReduced(*finding) : finding.takeError();
   if (!loaded)
     return loaded.takeError();
   Case testCase = std::move(*loaded);
@@ -113,9 +129,10 @@ Error Triager::finish(StringRef id) {
       reducer.emplace();
     double start = now();
     Replay replay = replayer.replay(testCase);
-    const auto *finder = llvm::find_if(ArrayRef(options.tools), [&](const ExternalTool &tool) {
-      return tool.name() == finding->foundWith;
-    });
+    const auto *finder =
+        llvm::find_if(ArrayRef(options.tools), [&](const ExternalTool &tool) {
+          return tool.name() == finding->foundWith;
+        });
     if (replay.fault && replay.fault->id() == id) {
       testCase = reducer->reduce(testCase, *replay.fault, replayer);
       finding->reduceSeconds = now() - start;
@@ -128,17 +145,20 @@ Error Triager::finish(StringRef id) {
       finding->pass = replay.fault->pass;
       finding->op = replay.fault->op;
       finding->pattern = replay.fault->pattern;
-      if (Error error = writeFile(store.path(id, "stack.txt"), replay.fault->log))
+      if (Error error =
+              writeFile(store.path(id, "stack.txt"), replay.fault->log))
         return error;
-      finding->idUnderCanonicalize = idUnderCanonicalize(testCase, *replay.fault, replayer);
+      finding->idUnderCanonicalize =
+          idUnderCanonicalize(testCase, *replay.fault, replayer);
     } else {
       finding->flaky = finding->foundWith == finding->checkedWith;
     }
     if (Error error = store.saveReduced(id, testCase))
       return error;
     // Parsing is where some of these cases crash.
-    std::vector<std::string> ops =
-        finding->stage == "parse" ? std::vector<std::string>() : reducer->opsOf(testCase);
+    std::vector<std::string> ops = finding->stage == "parse"
+                                       ? std::vector<std::string>()
+                                       : reducer->opsOf(testCase);
     finding->reducedOps = static_cast<int64_t>(ops.size());
     if (ops.empty() && testCase.format == Format::Text)
       for (const Token &token : tokenize(testCase.body))
@@ -170,7 +190,8 @@ Error Triager::finish(StringRef id) {
 }
 
 Expected<std::vector<std::string>>
-mapWithTriagers(const Folder &folder, const TriageOptions &options, size_t count,
+mapWithTriagers(const Folder &folder, const TriageOptions &options,
+                size_t count,
                 function_ref<Expected<std::string>(Triager &, size_t)> work) {
   // Each process makes its own.
   std::optional<Triager> triager;
@@ -188,19 +209,22 @@ Error finishFindings(const Folder &folder, const TriageOptions &options) {
     return findings.takeError();
   llvm::erase_if(*findings, [&](const Finding &finding) {
     return !options.reduce || !finding.wantsFinishing() ||
-           (finding.finished && llvm::all_of(options.tools, [&](const ExternalTool &tool) {
+           (finding.finished &&
+            llvm::all_of(options.tools, [&](const ExternalTool &tool) {
               return finding.tools.count(tool.name().str());
             }));
   });
   if (!findings->empty())
-    llvm::errs() << "Reducing and confirming " << findings->size() << " findings...\n";
+    llvm::errs() << "Reducing and confirming " << findings->size()
+                 << " findings...\n";
   if (Error error =
-          mapWithTriagers(folder, options, findings->size(),
-                          [&](Triager &triager, size_t index) -> Expected<std::string> {
-                            if (Error error = triager.finish((*findings)[index].id))
-                              return error;
-                            return "";
-                          })
+          mapWithTriagers(
+              folder, options, findings->size(),
+              [&](Triager &triager, size_t index) -> Expected<std::string> {
+                if (Error error = triager.finish((*findings)[index].id))
+                  return error;
+                return "";
+              })
               .takeError())
     return error;
   return Error::success();

@@ -57,7 +57,8 @@ static std::optional<std::string> findArguments(StringRef text) {
       if (!arguments)
         continue;
       StringRef first = llvm::getToken(StringRef(*arguments).substr(2)).first;
-      if ((first.starts_with("-") || first.contains(".mlir") || first == "%s") &&
+      if ((first.starts_with("-") || first.contains(".mlir") ||
+           first == "%s") &&
           !first.ltrim('-').starts_with("version"))
         return arguments;
     }

@@ -62,7 +62,8 @@ static void decodeEntries(Cursor &offsets, Cursor &contents, uint64_t count,
     uint64_t dialect = offsets.number();
     for (uint64_t left = offsets.count(); left; --left) {
       uint64_t sizeAndFlag = offsets.number();
-      entries.push_back({dialect, (sizeAndFlag & 1) != 0, contents.bytes(sizeAndFlag >> 1)});
+      entries.push_back(
+          {dialect, (sizeAndFlag & 1) != 0, contents.bytes(sizeAndFlag >> 1)});
     }
   }
 }
@@ -82,12 +83,14 @@ std::optional<BytecodeFile> BytecodeFile::decode(StringRef bytes) {
     failed |= alignment > 4096;
     if (alignment)
       cursor.bytes(-(bytes.size() - cursor.data.size()) % alignment);
-    file.sections.push_back(
-        {static_cast<uint8_t>(id & ~kHasAlignment), alignment, cursor.bytes(size)});
+    file.sections.push_back({static_cast<uint8_t>(id & ~kHasAlignment),
+                             alignment, cursor.bytes(size)});
   }
   auto section = [&](uint8_t id) {
-    auto found = llvm::find_if(file.sections, [&](auto &s) { return s.id == id; });
-    return Cursor{found == file.sections.end() ? StringRef() : found->data, failed};
+    auto found =
+        llvm::find_if(file.sections, [&](auto &s) { return s.id == id; });
+    return Cursor{found == file.sections.end() ? StringRef() : found->data,
+                  failed};
   };
 
   // The sizes of the strings come last to first.
@@ -98,7 +101,8 @@ std::optional<BytecodeFile> BytecodeFile::decode(StringRef bytes) {
   for (uint64_t size : sizes)
     file.strings.push_back(strings.bytes(size));
 
-  Cursor offsets = section(Id::kAttrTypeOffset), contents = section(Id::kAttrType);
+  Cursor offsets = section(Id::kAttrTypeOffset),
+         contents = section(Id::kAttrType);
   uint64_t attributes = offsets.count(), types = offsets.count();
   decodeEntries(offsets, contents, attributes, file.attributes);
   decodeEntries(offsets, contents, types, file.types);
@@ -111,7 +115,8 @@ std::optional<BytecodeFile> BytecodeFile::decode(StringRef bytes) {
 
 static std::string encodeSection(const BytecodeFile &file,
                                  const BytecodeFile::Section &section) {
-  auto entries = llvm::concat<const BytecodeFile::Entry>(file.attributes, file.types);
+  auto entries =
+      llvm::concat<const BytecodeFile::Entry>(file.attributes, file.types);
   std::string data;
   switch (section.id) {
   case Id::kString:
@@ -125,7 +130,8 @@ static std::string encodeSection(const BytecodeFile &file,
     return data;
   case Id::kAttrTypeOffset:
     // Each entry is a group of its own.
-    data = encodeVarInt(file.attributes.size()) + encodeVarInt(file.types.size());
+    data =
+        encodeVarInt(file.attributes.size()) + encodeVarInt(file.types.size());
     for (const BytecodeFile::Entry &entry : entries)
       data += encodeVarInt(entry.dialect) + encodeVarInt(1) +
               encodeVarInt(entry.data.size() << 1 | entry.isCustom);
@@ -144,7 +150,8 @@ std::string BytecodeFile::encode() const {
   std::string bytes = kMagic.str() + encodeVarInt(version) + producer;
   for (const Section &section : sections) {
     std::string data = encodeSection(*this, section);
-    bytes += static_cast<char>(section.id | (section.alignment ? kHasAlignment : 0));
+    bytes +=
+        static_cast<char>(section.id | (section.alignment ? kHasAlignment : 0));
     bytes += encodeVarInt(data.size());
     if (section.alignment) {
       bytes += encodeVarInt(section.alignment);

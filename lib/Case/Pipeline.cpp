@@ -27,13 +27,15 @@ static bool isDropped(StringRef name) {
       "run-reproducer",      "deserialize-spirv", "emit-bytecode-version",
       "debug-only"};
   return name == "o" || name == "debug" ||
-         llvm::any_of(prefixes, [&](StringRef p) { return name.starts_with(p); });
+         llvm::any_of(prefixes,
+                      [&](StringRef p) { return name.starts_with(p); });
 }
 
 static bool isName(StringRef name) {
-  return !name.empty() && llvm::isAlnum(name[0]) && llvm::all_of(name, [](char c) {
-    return llvm::isAlnum(c) || c == '-' || c == '_' || c == '.';
-  });
+  return !name.empty() && llvm::isAlnum(name[0]) &&
+         llvm::all_of(name, [](char c) {
+           return llvm::isAlnum(c) || c == '-' || c == '_' || c == '.';
+         });
 }
 
 /// Splits at the spaces that are outside braces and quotes.
@@ -87,8 +89,8 @@ static Error parseTextual(StringRef text, std::vector<std::string> nest,
       nest.pop_back();
       continue;
     }
-    StringRef name = text.take_until(
-        [](char c) { return StringRef(",(){").contains(c); });
+    StringRef name =
+        text.take_until([](char c) { return StringRef(",(){").contains(c); });
     text = text.drop_front(name.size());
     name = name.trim();
     if (text.consume_front("(")) {

@@ -29,8 +29,9 @@ std::optional<SPIRVModule> SPIRVModule::decode(StringRef bytes) {
     size_t count = rest[0] >> 16;
     if (count == 0 || count > rest.size())
       break;
-    module.instructions.push_back({static_cast<uint16_t>(rest[0]),
-                                   llvm::to_vector<6>(rest.slice(1, count - 1))});
+    module.instructions.push_back(
+        {static_cast<uint16_t>(rest[0]),
+         llvm::to_vector<6>(rest.slice(1, count - 1))});
     rest = rest.drop_front(count);
   }
   return module;

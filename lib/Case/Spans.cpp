@@ -48,7 +48,8 @@ std::vector<Span> findStatements(ArrayRef<Token> tokens) {
     if ((begin && !startsLine(begin)) || tokens[begin].kind == Token::Close)
       continue;
     size_t end = last[begin] + 1;
-    while (end < tokens.size() && !startsLine(end) && tokens[end].kind != Token::Close)
+    while (end < tokens.size() && !startsLine(end) &&
+           tokens[end].kind != Token::Close)
       end = last[end] + 1;
     statements.push_back({begin, end});
   }

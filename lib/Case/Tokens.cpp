@@ -44,17 +44,16 @@ static std::pair<Token::Kind, size_t> scan(StringRef text, const Token *last,
   default:
     break;
   }
-  if (text.starts_with("->") || (!adjacent && (text.starts_with(">= ") ||
-                                               text.starts_with("<= "))))
+  if (text.starts_with("->") ||
+      (!adjacent && (text.starts_with(">= ") || text.starts_with("<= "))))
     return {Token::Punctuation, 2};
   if (StringRef("([{<").contains(c))
     return {Token::Open, 1};
   if (StringRef(")]}>").contains(c))
     return {Token::Close, 1};
   if (llvm::isDigit(c))
-    return {Token::Number,
-            numberLength(text, adjacent && (last->text == "x" ||
-                                            last->text == "<"))};
+    return {Token::Number, numberLength(text, adjacent && (last->text == "x" ||
+                                                           last->text == "<"))};
   if (c == 'x' && adjacent &&
       (last->kind == Token::Number || StringRef("?*]").contains(last->text)))
     return {Token::Punctuation, 1};
@@ -106,7 +105,8 @@ size_t findClose(ArrayRef<Token> tokens, size_t open) {
 size_t nestingDepth(ArrayRef<Token> tokens) {
   int depth = 0, deepest = 0;
   for (const Token &token : tokens)
-    deepest = std::max(deepest, depth = std::max(0, depth + depthChange(token)));
+    deepest =
+        std::max(deepest, depth = std::max(0, depth + depthChange(token)));
   return deepest;
 }
 

@@ -15,7 +15,8 @@ namespace mlirfuzz {
 /// A usual input takes a millisecond. A replay decides whether one that takes
 /// this long really hangs.
 double Fuzzer::timeLimit(StringRef input) const {
-  return (target.testsPasses ? 0.15 : 0.05) + static_cast<double>(input.size()) * 1e-5;
+  return (target.testsPasses ? 0.15 : 0.05) +
+         static_cast<double>(input.size()) * 1e-5;
 }
 
 namespace {
@@ -27,11 +28,14 @@ struct Verdict {
 };
 } // namespace
 
-template <typename T> static StringRef bytesOf(ArrayRef<T> items) {
-  return {reinterpret_cast<const char *>(items.data()), items.size() * sizeof(T)};
+template <typename T>
+static StringRef bytesOf(ArrayRef<T> items) {
+  return {reinterpret_cast<const char *>(items.data()),
+          items.size() * sizeof(T)};
 }
 
-static Error loadSeeds(SeedPool &seeds, const Target &target, const Settings &settings) {
+static Error loadSeeds(SeedPool &seeds, const Target &target,
+                       const Settings &settings) {
   bool spirv = target.format == Format::SPIRV;
   std::vector<std::string> paths = settings.seeds;
   std::vector<StringRef> harvest;
@@ -50,8 +54,9 @@ static Error loadSeeds(SeedPool &seeds, const Target &target, const Settings &se
     if (Error error = seeds.addFiles(path, spirv, /*isHarvested=*/false))
       return error;
   for (StringRef folder : harvest)
-    if (Error error = seeds.addFiles(installedPath("share/mlirfuzz/seeds/" + folder), spirv,
-                                     /*isHarvested=*/true))
+    if (Error error = seeds.addFiles(
+            installedPath("share/mlirfuzz/seeds/" + folder), spirv,
+            /*isHarvested=*/true))
       return error;
   return Error::success();
 }
@@ -65,7 +70,8 @@ Fuzzer::Fuzzer(Target target, const Settings &settings)
       corpusArm(scores.add(Scoreboard::Strategy, "from-corpus")) {
   if (this->target.pipeline) {
     materials.focus.passes.clear();
-    for (const PassStep &step : llvm::cantFail(Pipeline::parse(*this->target.pipeline)).steps)
+    for (const PassStep &step :
+         llvm::cantFail(Pipeline::parse(*this->target.pipeline)).steps)
       materials.focus.passes.push_back(step.name);
   }
   llvm::ExitOnError("error: ", 2)(loadSeeds(seeds, this->target, settings));
@@ -74,13 +80,15 @@ Fuzzer::Fuzzer(Target target, const Settings &settings)
   // What is made on first use would be made again after each crash.
   PassCatalog::get();
   OpDefinitions::get();
-  sandbox.emplace(Sandbox::Service{[this] { mutator->warmUp(); },
-                                   [this](StringRef request) { return handle(request); },
-                                   [this] { return workspace.recover(); }});
+  sandbox.emplace(
+      Sandbox::Service{[this] { mutator->warmUp(); },
+                       [this](StringRef request) { return handle(request); },
+                       [this] { return workspace.recover(); }});
 }
 
 std::string Fuzzer::next(StringRef parent, uint64_t randomSeed) {
-  std::string request = (Twine(char(Mutate)) + bytesOf(ArrayRef(randomSeed)) + parent).str();
+  std::string request =
+      (Twine(char(Mutate)) + bytesOf(ArrayRef(randomSeed)) + parent).str();
   Sandbox::Reply reply = sandbox->call(request, 2 * timeLimit(parent));
   // If it was the verifier that crashed, the target will find that too.
   if (reply.crash.cause == Crash::Signal)
@@ -89,16 +97,22 @@ std::string Fuzzer::next(StringRef parent, uint64_t randomSeed) {
 }
 
 Fuzzer::Result Fuzzer::call(Request request, StringRef input) {
-  Sandbox::Reply reply = sandbox->call((Twine(char(request)) + input).str(),
-                                       timeLimit(input) * (request == Audit ? 4 : 1));
+  Sandbox::Reply reply =
+      sandbox->call((Twine(char(request)) + input).str(),
+                    timeLimit(input) * (request == Audit ? 4 : 1));
   if (!reply.answer)
-    return {Stage::Setup, reply.crash.key, reply.crash.cause == Crash::Hang, false, {}};
+    return {Stage::Setup,
+            reply.crash.key,
+            reply.crash.cause == Crash::Hang,
+            false,
+            {}};
   Verdict verdict;
   memcpy(&verdict, reply.answer->data(), sizeof(verdict));
   StringRef rest = StringRef(*reply.answer).drop_front(sizeof(verdict));
   std::vector<Feature> features(rest.size() / sizeof(Feature));
   llvm::copy(rest, reinterpret_cast<char *>(features.data()));
-  return {verdict.stage, verdict.faultKey, false, verdict.wantsAudit, std::move(features)};
+  return {verdict.stage, verdict.faultKey, false, verdict.wantsAudit,
+          std::move(features)};
 }
 
 Fuzzer::Result Fuzzer::run(StringRef input) { return call(Run, input); }
@@ -129,8 +143,9 @@ std::string Fuzzer::handle(StringRef request) {
 /// Keeps of a seed's pipeline what a campaign with `focus` may run.
 static Case restrict(Case testCase, const Focus &focus) {
   llvm::erase_if(testCase.pipeline.steps, [&](const PassStep &step) {
-    return focus.passes.empty() ? isTestPass(step.name) && step.name != "test-ir-visitors"
-                                : !llvm::is_contained(focus.passes, step.name);
+    return focus.passes.empty()
+               ? isTestPass(step.name) && step.name != "test-ir-visitors"
+               : !llvm::is_contained(focus.passes, step.name);
   });
   return testCase;
 }
@@ -141,7 +156,8 @@ std::string Fuzzer::handleMutate(StringRef parent, Random &random) {
   if (progress->sweptSeeds < sweep.size() &&
       (!sweep[progress->sweptSeeds]->isHarvested || random.oneIn(4))) {
     scores.use(sweepArm);
-    return target.encode(restrict(sweep[progress->sweptSeeds++]->testCase, materials.focus));
+    return target.encode(
+        restrict(sweep[progress->sweptSeeds++]->testCase, materials.focus));
   }
   if (!structured)
     return "";
@@ -149,8 +165,9 @@ std::string Fuzzer::handleMutate(StringRef parent, Random &random) {
   // crash or because their code is not instrumented, are still worth mutating.
   std::optional<Case> start = llvm::expectedToOptional(target.decode(parent));
   double seedWeight = 0.15 * scores.factor(seedArm);
-  bool wantsSeed = !start || StringRef(start->body).trim().empty() ||
-                   random.fraction() * (seedWeight + scores.factor(corpusArm)) < seedWeight;
+  bool wantsSeed =
+      !start || StringRef(start->body).trim().empty() ||
+      random.fraction() * (seedWeight + scores.factor(corpusArm)) < seedWeight;
   const Seed *seed = wantsSeed ? seeds.pick(random) : nullptr;
   scores.use(seed ? seedArm : corpusArm);
   std::optional<Case> mutant =
@@ -162,8 +179,12 @@ static uint64_t keyOf(const Outcome &outcome) {
   if (!outcome.violation)
     return 0;
   const Violation &violation = *outcome.violation;
-  return makeFaultKey(generalizeMessage(violation.message),
-                      (probe().pass + (violation.kind == "round-trip" ? StringRef(violation.op) : StringRef(violation.op).split('.').first)).str());
+  return makeFaultKey(
+      generalizeMessage(violation.message),
+      (probe().pass + (violation.kind == "round-trip"
+                           ? StringRef(violation.op)
+                           : StringRef(violation.op).split('.').first))
+          .str());
 }
 
 using Dialects = llvm::SmallPtrSet<mlir::Dialect *, 8>;
@@ -190,10 +211,12 @@ std::string Fuzzer::handleRun(StringRef input) {
     const PassStep &step = testCase->pipeline.steps[0];
     for (mlir::Dialect *dialect : dialectsIn(root)) {
       // The fewer dialects the input has, the fewer it loads along with them.
-      size_t hash = llvm::hash_combine(step.name, dialect, std::min(before.size(), 4U));
+      size_t hash =
+          llvm::hash_combine(step.name, dialect, std::min(before.size(), 4U));
       verdict.wantsAudit |=
           dialect && !before.contains(dialect) &&
-          !std::exchange(progress->audited[hash % std::size(progress->audited)], true) &&
+          !std::exchange(progress->audited[hash % std::size(progress->audited)],
+                         true) &&
           !workspace.declares(step, dialect->getNamespace());
     }
   };
@@ -201,9 +224,9 @@ std::string Fuzzer::handleRun(StringRef input) {
   if (testCase) {
     if (!target.testsPasses)
       llvm::fill(coverageCounters(), 0);
-    Outcome outcome =
-        execute(workspace, *testCase,
-                {target.testsPasses, !target.testsPasses, beforePasses, afterPasses});
+    Outcome outcome = execute(
+        workspace, *testCase,
+        {target.testsPasses, !target.testsPasses, beforePasses, afterPasses});
     verdict.stage = outcome.stage;
     verdict.faultKey = keyOf(outcome);
     if (!target.testsPasses || outcome.stage >= Stage::Pass)
@@ -221,7 +244,8 @@ std::string Fuzzer::handleAudit(StringRef input) {
       Workspace fresh(Workspace::Mode::Fresh);
       verdict.stage = execute(fresh, *testCase).stage;
     }
-    return static_cast<int64_t>(__sanitizer_get_current_allocated_bytes() - before);
+    return static_cast<int64_t>(__sanitizer_get_current_allocated_bytes() -
+                                before);
   };
   // Statics grow once, a leak each time. The replay asks LeakSanitizer.
   if (testCase && growth() > 0)

@@ -85,10 +85,13 @@ long peakMemoryMB() {
 }
 
 uint64_t makeFaultKey(StringRef main, StringRef detail) {
-  return llvm::xxh3_64bits(main) << kDetailBits | llvm::xxh3_64bits(detail) >> (64 - kDetailBits);
+  return llvm::xxh3_64bits(main) << kDetailBits |
+         llvm::xxh3_64bits(detail) >> (64 - kDetailBits);
 }
 
-static bool isInProgram(uintptr_t address) { return address < reinterpret_cast<uintptr_t>(&etext); }
+static bool isInProgram(uintptr_t address) {
+  return address < reinterpret_cast<uintptr_t>(&etext);
+}
 
 static uint64_t keyOf(Crash::Cause cause) {
   // Ten frames nearly always reach past MLIR's infrastructure to the culprit.
@@ -106,10 +109,12 @@ static uint64_t keyOf(Crash::Cause cause) {
     if (const uintptr_t *loop = llvm::find_if(state.stack.get(), isInProgram);
         cause != Crash::StackOverflow && loop != state.stack.get().end())
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      words[2] = reinterpret_cast<uintptr_t>(_Unwind_FindEnclosingFunction(reinterpret_cast<void *>(*loop)));
+      words[2] = reinterpret_cast<uintptr_t>(
+          _Unwind_FindEnclosingFunction(reinterpret_cast<void *>(*loop)));
   }
   // A bad fold may show only after the folder has left the stack.
-  return makeFaultKey({reinterpret_cast<char *>(words), sizeof(words)}, probe().folding ? probe().op : "");
+  return makeFaultKey({reinterpret_cast<char *>(words), sizeof(words)},
+                      probe().folding ? probe().op : "");
 }
 
 static void describe(Crash::Cause cause, const siginfo_t *signal) {
@@ -211,7 +216,8 @@ void installGuard(Crash &record, bool describe) {
   action.sa_sigaction = onSignal;
   for (int number : {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP}) {
     // A jump from the other stack makes ASan read /proc/self/maps.
-    action.sa_flags = SA_SIGINFO | SA_NODEFER | (number == SIGSEGV ? SA_ONSTACK : 0);
+    action.sa_flags =
+        SA_SIGINFO | SA_NODEFER | (number == SIGSEGV ? SA_ONSTACK : 0);
     sigaction(number, &action, nullptr);
   }
   action.sa_flags = SA_ONSTACK | SA_RESTART;

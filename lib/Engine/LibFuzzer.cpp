@@ -15,7 +15,8 @@ using namespace mlirfuzz;
 extern "C" {
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t maxSize);
 void __real___sanitizer_cov_8bit_counters_init(uint8_t *begin, uint8_t *end);
-void __real___sanitizer_cov_pcs_init(const CoveragePoint *begin, const CoveragePoint *end);
+void __real___sanitizer_cov_pcs_init(const CoveragePoint *begin,
+                                     const CoveragePoint *end);
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -60,8 +61,13 @@ std::optional<Stage> Harness::runHere(StringRef input) {
     if (target.testsPasses)
       llvm::fill(coverageCounters(), 0);
   };
-  Outcome outcome = testCase ? execute(*workspace, *testCase, {/*useCache=*/false, /*print=*/!target.testsPasses, beforePasses, {}})
-                             : Outcome{Stage::Setup, toString(testCase.takeError()), {}};
+  Outcome outcome =
+      testCase ? execute(*workspace, *testCase,
+                         {/*useCache=*/false,
+                          /*print=*/!target.testsPasses,
+                          beforePasses,
+                          {}})
+               : Outcome{Stage::Setup, toString(testCase.takeError()), {}};
   if (outcome.violation) {
     outcome.violation->print(llvm::errs());
     abort();
@@ -75,17 +81,20 @@ std::optional<Stage> Harness::runHere(StringRef input) {
 
 extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   llvm::ExitOnError exitOnError("error: ", 2);
-  harness = new Harness(exitOnError(Settings::parse(ArrayRef(*argv + 1, *argc - 1))));
+  harness =
+      new Harness(exitOnError(Settings::parse(ArrayRef(*argv + 1, *argc - 1))));
   exitOnError(harness->settings.check());
   if (harness->settings.queue.empty()) {
     // Some passes print much.
     silence(STDOUT_FILENO);
     __real___sanitizer_cov_8bit_counters_init(coverageCounters().begin(),
                                               coverageCounters().end());
-    __real___sanitizer_cov_pcs_init(coveragePoints().begin(), coveragePoints().end());
+    __real___sanitizer_cov_pcs_init(coveragePoints().begin(),
+                                    coveragePoints().end());
     return 0;
   }
-  Worker &worker = harness->worker.emplace(harness->fuzzer(), harness->settings);
+  Worker &worker =
+      harness->worker.emplace(harness->fuzzer(), harness->settings);
   __real___sanitizer_cov_8bit_counters_init(worker.counters().begin(),
                                             worker.counters().end());
   return 0;
@@ -102,17 +111,19 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   return keep ? 0 : -1;
 }
 
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t maxSize,
-                                          unsigned seed) {
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,
+                                          size_t maxSize, unsigned seed) {
   Random random(seed);
   StringRef given(reinterpret_cast<char *>(data), size);
-  if (given != harness->deadEnd || harness->lastParent.empty() || random.oneIn(8))
+  if (given != harness->deadEnd || harness->lastParent.empty() ||
+      random.oneIn(8))
     harness->lastParent = given.str();
 
   // Changing bytes finds the faults of lexers and of framing.
   bool wantsBytes = !harness->target.testsPasses && random.oneIn(25);
   for (int attempt = 0; attempt < 4 && !wantsBytes; ++attempt) {
-    std::string next = harness->fuzzer().next(harness->lastParent, random.bits());
+    std::string next =
+        harness->fuzzer().next(harness->lastParent, random.bits());
     if (!next.empty() && next.size() <= maxSize)
       return llvm::copy(next, data) - data;
     // A seed that is too long for libFuzzer still gets its run.

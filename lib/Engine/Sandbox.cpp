@@ -16,7 +16,8 @@ static constexpr size_t kLogLimit = 1 << 18;
 
 // The mailbox holds the messages. The socket only passes the turn.
 static bool passTurn(int socket) {
-  return llvm::sys::RetryAfterSignal(-1, send, socket, "", 1, MSG_NOSIGNAL) == 1;
+  return llvm::sys::RetryAfterSignal(-1, send, socket, "", 1, MSG_NOSIGNAL) ==
+         1;
 }
 
 static bool awaitTurn(int socket) {
@@ -80,17 +81,18 @@ int Sandbox::serve(int socket) {
   long startMB = peakMemoryMB();
   int crashes = 0;
   for (bool retire = false; !retire && awaitTurn(socket);) {
-      mailbox->state = Mailbox::Busy;
-      // The guard counts CPU time, which a deadlock does not use.
-      alarm(30 + static_cast<unsigned>(10 * mailbox->seconds));
-      bool ended = runGuarded(
-          [&] { mailbox->put(service.handle({mailbox->data, mailbox->size})); },
-          mailbox->seconds);
-      bool isDamaged = !ended && service.recover && !service.recover();
-      alarm(0);
-      mailbox->state = ended ? Mailbox::Answered : Mailbox::Idle;
-      crashes += !ended;
-      retire = service.oneShot || isDamaged || crashes == kMaxCrashes || peakMemoryMB() > startMB + service.growthLimitMB;
+    mailbox->state = Mailbox::Busy;
+    // The guard counts CPU time, which a deadlock does not use.
+    alarm(30 + static_cast<unsigned>(10 * mailbox->seconds));
+    bool ended = runGuarded(
+        [&] { mailbox->put(service.handle({mailbox->data, mailbox->size})); },
+        mailbox->seconds);
+    bool isDamaged = !ended && service.recover && !service.recover();
+    alarm(0);
+    mailbox->state = ended ? Mailbox::Answered : Mailbox::Idle;
+    crashes += !ended;
+    retire = service.oneShot || isDamaged || crashes == kMaxCrashes ||
+             peakMemoryMB() > startMB + service.growthLimitMB;
     passTurn(socket);
   }
   return 0;

@@ -32,8 +32,9 @@ Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
     else if (name == "statistics")
       settings.statistics = value.str();
     else if (name != "help")
-      return createStringError("unknown option --" + name +
-                               "; libFuzzer's flags take one dash (see -help=1)");
+      return createStringError(
+          "unknown option --" + name +
+          "; libFuzzer's flags take one dash (see -help=1)");
   }
   return settings;
 }
@@ -61,12 +62,14 @@ Error Settings::check() const {
     if (Error error = listFiles(path).takeError())
       return createStringError("--seeds: " + toString(std::move(error)));
   for (const std::string &pass : focus.passes)
-    if (Error error = PassCatalog::get().check({Format::Text, {{{pass, {}, {}}}}, ""}))
+    if (Error error =
+            PassCatalog::get().check({Format::Text, {{{pass, {}, {}}}}, ""}))
       return error;
   auto dialects = projectRegistry().getDialectNames();
   for (const std::string &dialect : focus.dialects)
     if (!llvm::is_contained(dialects, dialect))
-      return createStringError("unknown dialect '" + dialect + "'; the dialects are " +
+      return createStringError("unknown dialect '" + dialect +
+                               "'; the dialects are " +
                                llvm::join(dialects, ", "));
   return Error::success();
 }

@@ -30,7 +30,9 @@ static constexpr auto workerFields = [](auto &statistics, auto visit) {
   visit("dialects", statistics.dialects);
 };
 
-json::Value toJSON(const Yield &yield) { return fieldsToJSON(yield, yieldFields); }
+json::Value toJSON(const Yield &yield) {
+  return fieldsToJSON(yield, yieldFields);
+}
 
 json::Value toJSON(const WorkerStatistics &statistics) {
   return fieldsToJSON(statistics, workerFields);
@@ -40,7 +42,8 @@ bool fromJSON(const json::Value &value, Yield &out, json::Path path) {
   return fieldsFromJSON(value, out, path, yieldFields);
 }
 
-bool fromJSON(const json::Value &value, WorkerStatistics &out, json::Path path) {
+bool fromJSON(const json::Value &value, WorkerStatistics &out,
+              json::Path path) {
   return fieldsFromJSON(value, out, path, workerFields);
 }
 

@@ -23,7 +23,8 @@ Expected<Case> Target::decode(StringRef input) const {
   }
   // As for mlir-opt, the first bytes decide between text and bytecode.
   Expected<Case> testCase = Case::decode(
-      input, detectFormat(input) == Format::Bytecode ? Format::Bytecode : Format::Text);
+      input, detectFormat(input) == Format::Bytecode ? Format::Bytecode
+                                                     : Format::Text);
   if (testCase)
     imposePipeline(*this, *testCase);
   return testCase;

@@ -24,15 +24,17 @@ bool Worker::countFeatures(ArrayRef<Feature> features) {
     Slot &slot = slots[feature];
     if (!slot.isSeen) {
       fresh.push_back(feature);
-      statistics.edges += llvm::none_of(ArrayRef(slots).slice(feature & ~7U, 8),
-                                        [](Slot other) { return other.isSeen; });
+      statistics.edges +=
+          llvm::none_of(ArrayRef(slots).slice(feature & ~7U, 8),
+                        [](Slot other) { return other.isSeen; });
       slot.isSeen = true;
     } else if (slot.hitsLeft) {
       --slot.hitsLeft;
       dense[slot.counter] = 1;
     }
   }
-  size_t count = settings.feedback ? std::min(fresh.size(), kCountersOfInput) : 0;
+  size_t count =
+      settings.feedback ? std::min(fresh.size(), kCountersOfInput) : 0;
   for (size_t index = 0; index < count; ++index) {
     // The features are in the order of the code, so these are far apart.
     Slot &slot = slots[fresh[index * fresh.size() / count]];
@@ -50,11 +52,13 @@ bool Worker::report(const Fuzzer::Result &result, StringRef input) {
   int64_t hits = ++statistics.hits[key];
   // The first input may not replay, so others follow, ever more rarely.
   if (llvm::isPowerOf2_64(hits))
-    if (auto testCase = llvm::expectedToOptional(fuzzer.getTarget().decode(input)))
-      exitOnError(writeFile(
-          joinPath(settings.queue, Twine(result.isHang ? "slow." : "fault.") + key + "." +
-                                       Twine(getpid()) + "." + Twine(hits)),
-          testCase->pack()));
+    if (auto testCase =
+            llvm::expectedToOptional(fuzzer.getTarget().decode(input)))
+      exitOnError(
+          writeFile(joinPath(settings.queue,
+                             Twine(result.isHang ? "slow." : "fault.") + key +
+                                 "." + Twine(getpid()) + "." + Twine(hits)),
+                    testCase->pack()));
   return mainKeys.insert(result.faultKey >> kDetailBits).second;
 }
 
@@ -71,7 +75,8 @@ std::optional<Stage> Worker::run(StringRef input) {
   seconds = seconds > 1.5 ? 0 : seconds;
   // Maintainers care less for faults that do not crash, which are plentiful.
   double worth = result.isHang ? 0 : result.stage == Stage::Setup ? 1 : 0.2;
-  fuzzer.getScores().settle(seconds, isNewCoverage, isNewFault ? worth : 0, isValid);
+  fuzzer.getScores().settle(seconds, isNewCoverage, isNewFault ? worth : 0,
+                            isValid);
   ++statistics.inputs;
   statistics.valid += isValid;
   statistics.seconds += seconds;
@@ -80,9 +85,11 @@ std::optional<Stage> Worker::run(StringRef input) {
     statistics.secondsOnKnownFaults += seconds;
 
   if (result.wantsAudit ||
-      (isNewCoverage && statistics.auditSeconds < kAuditShare * statistics.seconds)) {
+      (isNewCoverage &&
+       statistics.auditSeconds < kAuditShare * statistics.seconds)) {
     double start = now();
-    if (Fuzzer::Result audit = fuzzer.audit(input); audit.faultKey && !audit.isHang)
+    if (Fuzzer::Result audit = fuzzer.audit(input);
+        audit.faultKey && !audit.isHang)
       report(audit, input);
     statistics.auditSeconds += std::min(now() - start, 1.0);
   }

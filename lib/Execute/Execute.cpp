@@ -25,7 +25,8 @@ static OwnedOp readInput(Workspace &workspace, const Case &testCase,
     return module ? module->clone() : nullptr;
   }
   probe().stage = Stage::Parse;
-  OwnedOp root = workspace.parse(testCase.body, testCase.format, implicitModule);
+  OwnedOp root =
+      workspace.parse(testCase.body, testCase.format, implicitModule);
   if (!root)
     return nullptr;
   probe().stage = Stage::Verify;

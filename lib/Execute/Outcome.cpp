@@ -5,8 +5,8 @@ namespace mlirfuzz {
 void Violation::print(raw_ostream &os) const {
   os << "\nmlirfuzz: cause " << kind << "\n";
   probe().print(os);
-  os << "mlirfuzz: op " << op
-     << "\nmlirfuzz: message " << StringRef(message).split('\n').first << "\n";
+  os << "mlirfuzz: op " << op << "\nmlirfuzz: message "
+     << StringRef(message).split('\n').first << "\n";
 }
 
 std::string generalizeMessage(StringRef message) {
@@ -19,7 +19,8 @@ std::string generalizeMessage(StringRef message) {
       quoted = !quoted;
     StringRef bare = word.rtrim(",:;.");
     // What follows these words describes the input.
-    if (!quoted && (bare == "got" || bare == "found" || words.size() == maxWords))
+    if (!quoted &&
+        (bare == "got" || bare == "found" || words.size() == maxWords))
       break;
     if (!skip && !bare.empty() && llvm::all_of(bare, [](char c) {
           return llvm::isAlpha(c) || c == '-' || c == '_';

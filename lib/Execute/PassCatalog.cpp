@@ -51,7 +51,8 @@ PassCatalog::PassCatalog(StringRef help) {
 static std::string capturePassHelp() {
   projectRegistry();
   static mlir::PassPipelineCLParser parser("mlirfuzz-passes", "");
-  llvm::cl::Option *option = llvm::cl::getRegisteredOptions()["mlirfuzz-passes"];
+  llvm::cl::Option *option =
+      llvm::cl::getRegisteredOptions()["mlirfuzz-passes"];
   Capture capture;
   llvm::outs().flush();
   int saved = dup(STDOUT_FILENO);

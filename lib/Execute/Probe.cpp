@@ -83,7 +83,8 @@ void attachProbe(MLIRContext &context) {
 
 /// A bad fold often shows only in the driver, after the folder has returned. So
 /// the op stays in the probe until the next fold or pattern.
-static LogicalResult watchFold(Operation *op, function_ref<LogicalResult()> run) {
+static LogicalResult watchFold(Operation *op,
+                               function_ref<LogicalResult()> run) {
   Probe &current = probe();
   Probe outer = current;
   current.op = op->getName().getStringRef();

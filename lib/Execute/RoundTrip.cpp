@@ -23,8 +23,9 @@ static std::string opAtLine(StringRef text, size_t line, MLIRContext *context) {
 }
 
 /// Reads `written` back. With an `expected` generic form, also compares.
-static std::optional<Violation> readBack(Workspace &workspace, StringRef written,
-                                         Format format, StringRef expected) {
+static std::optional<Violation> readBack(Workspace &workspace,
+                                         StringRef written, Format format,
+                                         StringRef expected) {
   MLIRContext *context = &workspace.context();
   workspace.takeError();
   OwnedOp copy = workspace.parse(written, format, /*implicitModule=*/false);
@@ -50,7 +51,8 @@ static std::optional<Violation> readBack(Workspace &workspace, StringRef written
       "the IR that is read back differs"};
 }
 
-std::optional<Violation> checkRoundTrips(Workspace &workspace, Operation *root) {
+std::optional<Violation> checkRoundTrips(Workspace &workspace,
+                                         Operation *root) {
   auto begin = [](StringRef form) { probe() = {Stage::RoundTrip, form}; };
   begin("generic");
   std::string generic = printGeneric(root);

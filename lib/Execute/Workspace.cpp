@@ -32,22 +32,31 @@ static std::string print(Operation *op, const OpPrintingFlags &flags) {
   return text;
 }
 
-std::string printGeneric(Operation *op) { return print(op, OpPrintingFlags().printGenericOpForm()); }
+std::string printGeneric(Operation *op) {
+  return print(op, OpPrintingFlags().printGenericOpForm());
+}
 
-std::string printCustom(Operation *op) { return print(op, OpPrintingFlags().assumeVerified()); }
+std::string printCustom(Operation *op) {
+  return print(op, OpPrintingFlags().assumeVerified());
+}
 
 std::string withoutModule(StringRef text) {
-  for (auto [open, close] : {std::pair<StringRef, StringRef>("\nmodule {\n", "\n}\n"),
-                             {"\n\"builtin.module\"() ({\n", "\n}) : () -> ()\n"}}) {
+  for (auto [open, close] :
+       {std::pair<StringRef, StringRef>("\nmodule {\n", "\n}\n"),
+        {"\n\"builtin.module\"() ({\n", "\n}) : () -> ()\n"}}) {
     // Aliases come before the module and resources after it.
     std::string padded = ("\n" + text).str();
     auto [before, rest] = StringRef(padded).split(open);
     size_t end = rest.find(close);
     // An inner module would take the place of this one.
-    if (end == StringRef::npos || rest.starts_with("  module") || rest.starts_with("  \"builtin.module"))
+    if (end == StringRef::npos || rest.starts_with("  module") ||
+        rest.starts_with("  \"builtin.module"))
       continue;
-    return ((before + "\n" + replaceAll(rest.take_front(end).drop_front(2), "\n  ", "\n") + "\n" +
-             rest.drop_front(end + close.size())).str()).substr(1);
+    return ((before + "\n" +
+             replaceAll(rest.take_front(end).drop_front(2), "\n  ", "\n") +
+             "\n" + rest.drop_front(end + close.size()))
+                .str())
+        .substr(1);
   }
   return text.str();
 }
@@ -74,7 +83,8 @@ Workspace::Workspace(Mode mode)
         if (diagnostic.getSeverity() != DiagnosticSeverity::Error ||
             (!firstError.message.empty() && (errorIsAfterPass || !isAfterPass)))
           return;
-        auto location = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
+        auto location =
+            diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
         firstError = {diagnostic.str(), location ? location.getLine() : 0};
         errorIsAfterPass = isAfterPass;
       });
@@ -99,8 +109,8 @@ OwnedOp Workspace::parse(StringRef body, Format format, bool implicitModule) {
     return deserializeSPIRV(body, mlirContext);
   // An owned copy ends in NUL and is aligned, as a file's buffer is.
   auto sources = std::make_shared<llvm::SourceMgr>();
-  sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(body, "input"),
-                              SMLoc());
+  sources->AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(body, "input"), SMLoc());
   Block block;
   FallbackAsmResourceMap otherResources;
   if (failed(parseSourceFile(sources, &block,
@@ -145,8 +155,8 @@ void Workspace::remember(std::string body, OwnedOp module) {
   remembered = {std::move(body), std::move(module)};
 }
 
-std::unique_ptr<PassManager> Workspace::buildPassManager(const Pipeline &pipeline,
-                                                         Operation *root) {
+std::unique_ptr<PassManager>
+Workspace::buildPassManager(const Pipeline &pipeline, Operation *root) {
   auto manager = std::make_unique<PassManager>(root->getName(),
                                                PassManager::Nesting::Implicit);
   manager->enableVerifier(!pipeline.has(Pipeline::NoVerifyEach));

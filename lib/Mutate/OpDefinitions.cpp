@@ -25,7 +25,8 @@ bool fromJSON(const json::Value &value, AttributeDefinition &out,
 
 bool fromJSON(const json::Value &value, OpDefinition &out, json::Path path) {
   json::ObjectMapper mapper(value, path);
-  return mapper && mapper.map("class", out.cppClass) && mapper.map("operands", out.operands) &&
+  return mapper && mapper.map("class", out.cppClass) &&
+         mapper.map("operands", out.operands) &&
          mapper.map("results", out.results) &&
          mapper.map("attributes", out.attributes) &&
          mapper.map("regions", out.regions) &&
@@ -44,8 +45,8 @@ Error OpDefinitions::read(StringRef path) {
   std::map<std::string, OpDefinition> definitions;
   std::vector<std::vector<std::string>> enums;
   std::vector<std::string> plain;
-  if (!mapper || !mapper.map("ops", definitions) || !mapper.map("enums", enums) ||
-      !mapper.map("types", plain))
+  if (!mapper || !mapper.map("ops", definitions) ||
+      !mapper.map("enums", enums) || !mapper.map("types", plain))
     return root.getError();
   for (auto &[name, definition] : definitions) {
     auto entry = ops.insert_or_assign(name, std::move(definition)).first;
@@ -62,7 +63,8 @@ Error OpDefinitions::read(StringRef path) {
 const OpDefinitions &OpDefinitions::get() {
   static const OpDefinitions definitions = [] {
     OpDefinitions all;
-    for (const std::string &file : listFolder(installedPath("share/mlirfuzz/ops")))
+    for (const std::string &file :
+         listFolder(installedPath("share/mlirfuzz/ops")))
       if (Error error = all.read(file))
         llvm::reportFatalUsageError(std::move(error));
     return all;
@@ -77,7 +79,8 @@ const OpDefinition *OpDefinitions::lookup(StringRef op) const {
 
 ArrayRef<std::string> OpDefinitions::siblingsOf(StringRef keyword) const {
   auto found = siblings.find(keyword);
-  return found == siblings.end() ? ArrayRef<std::string>() : ArrayRef(found->second);
+  return found == siblings.end() ? ArrayRef<std::string>()
+                                 : ArrayRef(found->second);
 }
 
 std::vector<StringRef> OpDefinitions::keywords() const {

@@ -21,7 +21,8 @@ double Scoreboard::factor(Arm arm) const {
   if (total.recentReward <= 0 || total.recentSeconds <= 0)
     return 1;
   double rate = total.recentReward / total.recentSeconds;
-  double own = (row.recentReward + rate * kPriorSeconds) / (row.recentSeconds + kPriorSeconds);
+  double own = (row.recentReward + rate * kPriorSeconds) /
+               (row.recentSeconds + kPriorSeconds);
   // No arm is ever shut out: what it yields changes as the corpus grows.
   return std::clamp(own / rate, 0.05, 5.0);
 }
@@ -43,7 +44,8 @@ void Scoreboard::settle(double seconds, bool newCoverage, double newFault,
   // A worker that was paused has not spent that time.
   seconds = std::min(seconds, 0.5);
   bool counted = std::exchange(counts->attemptCounted, false);
-  for (Arm arm : ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))
+  for (Arm arm :
+       ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))
     for (Row *row : {&counts->rows[arm], &counts->totals[arms[arm].first]}) {
       if (!counted || arms[arm].first != Strategy) {
         ++row->tried;
@@ -67,7 +69,8 @@ void Scoreboard::settle(double seconds, bool newCoverage, double newFault,
 std::map<std::string, Yield> Scoreboard::yields(Group group) const {
   std::map<std::string, Yield> all;
   for (auto [index, arm] : llvm::enumerate(arms))
-    if (const Yield &yield = counts->rows[index]; arm.first == group && yield.tried)
+    if (const Yield &yield = counts->rows[index];
+        arm.first == group && yield.tried)
       all[arm.second] = yield;
   return all;
 }

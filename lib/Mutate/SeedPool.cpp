@@ -26,7 +26,8 @@ void SeedPool::add(Case testCase, bool isHarvested) {
   for (const Token &token : tokenize(seed.testCase.body))
     if ((token.kind == Token::Word || token.kind == Token::String) &&
         token.text.contains('.'))
-      if (auto op = RegisteredOperationName::lookup(token.text.trim('"'), &context))
+      if (auto op =
+              RegisteredOperationName::lookup(token.text.trim('"'), &context))
         if (!llvm::is_contained(seed.ops, *op))
           seed.ops.push_back(*op);
 }
@@ -36,7 +37,8 @@ Error SeedPool::addFiles(StringRef path, bool spirv, bool isHarvested) {
     // The harvest writes one clean case a file, and very many files.
     for (const std::string &file : listFolder(path)) {
       Expected<std::string> bytes = readFile(file);
-      Expected<Case> testCase = bytes ? Case::decode(*bytes) : bytes.takeError();
+      Expected<Case> testCase =
+          bytes ? Case::decode(*bytes) : bytes.takeError();
       if (!testCase)
         return testCase.takeError();
       add(std::move(*testCase), isHarvested);
@@ -86,7 +88,8 @@ void SeedPool::finish(const Focus &focus) {
       own.push_back(&seed);
     if (!seed.isHarvested || isFocused || focus.dialects.empty())
       ranked.emplace_back(
-          seed.isHarvested ? 1 + rank + (isFocused ? 0 : seeds.size()) : 0, &seed);
+          seed.isHarvested ? 1 + rank + (isFocused ? 0 : seeds.size()) : 0,
+          &seed);
   }
   llvm::stable_sort(ranked, llvm::less_first());
   llvm::append_range(order, llvm::make_second_range(ranked));
@@ -111,7 +114,8 @@ void SeedPool::finish(const Focus &focus) {
 }
 
 const SeedPool::DialectEntry *SeedPool::find(StringRef dialect) const {
-  auto found = llvm::find_if(dialects, [&](auto &d) { return d.name == dialect; });
+  auto found =
+      llvm::find_if(dialects, [&](auto &d) { return d.name == dialect; });
   return found == dialects.end() ? nullptr : &*found;
 }
 
@@ -129,7 +133,8 @@ ArrayRef<OperationName> SeedPool::pickDialect(Random &random) {
   size_t index = random.weighted(dialects.size(), [&](size_t index) {
     return dialects[index].prior * scores.factor(dialects[index].arm);
   });
-  return index < dialects.size() ? ArrayRef(dialects[index].ops) : ArrayRef<OperationName>();
+  return index < dialects.size() ? ArrayRef(dialects[index].ops)
+                                 : ArrayRef<OperationName>();
 }
 
 const Seed *SeedPool::pickWith(OperationName op, Random &random) const {

@@ -13,12 +13,15 @@ namespace mlirfuzz {
 
 void eraseAttributes(Editor &editor, Chooser &chooser) {
   editor.module->walk([&](Operation *op) {
-    const OpDefinition *definition = OpDefinitions::get().lookup(op->getName().getStringRef());
+    const OpDefinition *definition =
+        OpDefinitions::get().lookup(op->getName().getStringRef());
     for (NamedAttribute named : op->getAttrDictionary()) {
-      bool isRequired = named.getName().strref().ends_with("SegmentSizes") ||
-                        (definition && llvm::any_of(definition->attributes, [&](auto &declared) {
-                           return declared.name == named.getName() && !declared.isOptional;
-                         }));
+      bool isRequired =
+          named.getName().strref().ends_with("SegmentSizes") ||
+          (definition &&
+           llvm::any_of(definition->attributes, [&](auto &declared) {
+             return declared.name == named.getName() && !declared.isOptional;
+           }));
       if (!isRequired && chooser.take())
         op->removeAttr(named.getName());
     }
@@ -32,15 +35,18 @@ void simplifyConstants(Editor &editor, Chooser &chooser) {
       auto integer = dyn_cast<IntegerAttr>(named.getValue());
       if (dense && !dense.isSplat() && !dense.empty() && chooser.take())
         op->setAttr(named.getName(),
-                    DenseElementsAttr::get(dense.getType(), *dense.value_begin<Attribute>()));
-      else if (integer && integer.getValue().getActiveBits() > 3 && chooser.take())
+                    DenseElementsAttr::get(dense.getType(),
+                                           *dense.value_begin<Attribute>()));
+      else if (integer && integer.getValue().getActiveBits() > 3 &&
+               chooser.take())
         op->setAttr(named.getName(), IntegerAttr::get(integer.getType(), 1));
     }
 }
 
 /// The types that are plainer than `type` in one respect.
 static SmallVector<Type> plainerTypes(Type type, Builder &builder) {
-  if (isa<IntegerType>(type) && !type.isSignlessInteger(32) && !type.isSignlessInteger(1))
+  if (isa<IntegerType>(type) && !type.isSignlessInteger(32) &&
+      !type.isSignlessInteger(1))
     return {builder.getI32Type()};
   if (isa<FloatType>(type) && !type.isF32())
     return {builder.getF32Type()};
@@ -66,7 +72,8 @@ void simplifyTypes(Editor &editor, Chooser &chooser) {
   llvm::SetVector<Type> types;
   llvm::SetVector<int64_t> sizes;
   for (Operation *op : editor.allOps())
-    for (TypeRange range : {TypeRange(op->getOperands()), TypeRange(op->getResults())})
+    for (TypeRange range :
+         {TypeRange(op->getOperands()), TypeRange(op->getResults())})
       for (Type type : range) {
         types.insert(type);
         types.insert(getElementTypeOrSelf(type));

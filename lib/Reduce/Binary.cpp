@@ -45,15 +45,18 @@ void emptyBytecodeEntries(Case &testCase, Chooser &chooser, Workspace &) {
     shrink(string, 1);
   for (std::string &blob : file->properties)
     shrink(blob, 0);
-  for (BytecodeFile::Entry &entry : llvm::concat<BytecodeFile::Entry>(file->attributes, file->types))
+  for (BytecodeFile::Entry &entry :
+       llvm::concat<BytecodeFile::Entry>(file->attributes, file->types))
     shrink(entry.data, 0);
-  if (std::string smaller = file->encode(); smaller.size() < testCase.body.size())
+  if (std::string smaller = file->encode();
+      smaller.size() < testCase.body.size())
     testCase.body = smaller;
 }
 
 void eraseBytes(Case &testCase, Chooser &chooser, Workspace &) {
   // Without its first four bytes the file would be taken for text.
-  std::string rest = testCase.body.substr(std::min<size_t>(4, testCase.body.size()));
+  std::string rest =
+      testCase.body.substr(std::min<size_t>(4, testCase.body.size()));
   eraseChosen(rest, chooser);
   testCase.body = testCase.body.substr(0, 4) + rest;
 }

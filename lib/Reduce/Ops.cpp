@@ -14,7 +14,8 @@ static void eraseWithArguments(Editor &editor, Operation *op) {
     if (result.use_empty())
       continue;
     Value other = editor.newArgument(result.getType(), op);
-    result.replaceAllUsesWith(other ? other : editor.newStandIn(result.getType(), op));
+    result.replaceAllUsesWith(other ? other
+                                    : editor.newStandIn(result.getType(), op));
   }
   op->dropAllDefinedValueUses();
   op->erase();
@@ -69,7 +70,8 @@ static SmallVector<FunctionOpInterface> definedFunctions(Editor &editor) {
   SmallVector<FunctionOpInterface> functions;
   for (Operation *op : editor.allOps())
     if (auto function = dyn_cast<FunctionOpInterface>(op);
-        function && op->getAttrOfType<TypeAttr>("function_type") && !function.isExternal())
+        function && op->getAttrOfType<TypeAttr>("function_type") &&
+        !function.isExternal())
       functions.push_back(function);
   return functions;
 }

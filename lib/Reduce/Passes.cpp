@@ -23,7 +23,8 @@ void runFirstPass(Case &testCase, Chooser &chooser, Workspace &workspace) {
   std::vector<PassStep> &steps = testCase.pipeline.steps;
   if (steps.size() < 2 || !chooser.take())
     return;
-  Case first{testCase.format, {{steps[0]}, testCase.pipeline.flags}, testCase.body};
+  Case first{
+      testCase.format, {{steps[0]}, testCase.pipeline.flags}, testCase.body};
   auto keep = [&](mlir::Operation *output) {
     testCase.format = Format::Text;
     testCase.body = printGeneric(output);

@@ -90,40 +90,48 @@ std::string Reducer::handle(StringRef message) {
   if (request.reduction == kListOps) {
     std::string names;
     if (mlir::Operation *root = parsed())
-      root->walk([&](mlir::Operation *op) { names += op->getName().getStringRef().str() + "\n"; });
+      root->walk([&](mlir::Operation *op) {
+        names += op->getName().getStringRef().str() + "\n";
+      });
     return names;
   }
   Chooser chooser(request.begin, request.end);
-  if (const Reduction &reduction = kReductions[request.reduction].second; reduction.onCase) {
+  if (const Reduction &reduction = kReductions[request.reduction].second;
+      reduction.onCase) {
     reduction.onCase(testCase, chooser, workspace);
   } else if (mlir::Operation *root = parsed()) {
     OwnedOp copy = root->clone();
     Random random(0);
-    Editor editor(mlir::cast<mlir::ModuleOp>(*copy), random, tools->vocabulary, tools->materials);
+    Editor editor(mlir::cast<mlir::ModuleOp>(*copy), random, tools->vocabulary,
+                  tools->materials);
     reduction.onIR(editor, chooser);
-    testCase.body = request.begin < chooser.candidates() ? printGeneric(*copy) : "";
+    testCase.body =
+        request.begin < chooser.candidates() ? printGeneric(*copy) : "";
   }
   return std::to_string(chooser.candidates()) + " " + testCase.pack();
 }
 
 static std::string encode(Request request, const Case &testCase) {
-  return std::string(reinterpret_cast<char *>(&request), sizeof(request)) + testCase.pack();
+  return std::string(reinterpret_cast<char *>(&request), sizeof(request)) +
+         testCase.pack();
 }
 
 std::vector<std::string> Reducer::opsOf(const Case &testCase) {
   std::string answer =
-      sandbox.call(encode({kListOps, 0, 0}, testCase), hangSeconds(testCase)).answer.value_or("");
+      sandbox.call(encode({kListOps, 0, 0}, testCase), hangSeconds(testCase))
+          .answer.value_or("");
   SmallVector<StringRef> names;
   llvm::SplitString(answer, names, "\n");
   return {names.begin(), names.end()};
 }
 
 /// Tries to remove all candidates, then halves of them, and so on down to one.
-bool Reducer::applyAll(size_t reduction, Case &testCase, Test test, double deadline) {
+bool Reducer::applyAll(size_t reduction, Case &testCase, Test test,
+                       double deadline) {
   size_t count = 0;
   auto attempt = [&](size_t begin, size_t end) -> std::optional<Case> {
-    Sandbox::Reply reply =
-        sandbox.call(encode({reduction, begin, end}, testCase), hangSeconds(testCase) / 4);
+    Sandbox::Reply reply = sandbox.call(
+        encode({reduction, begin, end}, testCase), hangSeconds(testCase) / 4);
     if (!reply.answer)
       return std::nullopt;
     auto [number, packed] = StringRef(*reply.answer).split(' ');
@@ -172,9 +180,11 @@ Case Reducer::reduce(Case testCase, Test test, bool byText, double seconds) {
   // each other, hence the bound.
   constexpr size_t maxRounds = 5;
   for (size_t step = 0, idle = 0;
-       idle < kListOps && step < maxRounds * kListOps && now() < deadline; ++step, ++idle)
+       idle < kListOps && step < maxRounds * kListOps && now() < deadline;
+       ++step, ++idle)
     if (size_t index = step % kListOps;
-        applies(kReductions[index].first) && applyAll(index, testCase, test, deadline))
+        applies(kReductions[index].first) &&
+        applyAll(index, testCase, test, deadline))
       idle = 0;
   for (auto [index, entry] : llvm::enumerate(kReductions))
     if (entry.first == AtEnd && testCase.format == Format::Text)
@@ -186,15 +196,21 @@ Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer) {
   // Each attempt that still hangs takes its whole time limit.
   bool isSlow = fault.isExhaustion();
   double limit = isSlow ? 0.2 : hangSeconds(testCase) / 16;
-  double seconds = isSlow ? 3 : 10 + static_cast<double>(testCase.body.size()) * 1e-4;
+  double seconds =
+      isSlow ? 3 : 10 + static_cast<double>(testCase.body.size()) * 1e-4;
   auto matches = [&](const Replay &replay) {
     if (!replay.fault || replay.fault->hadValidInput() != fault.hadValidInput())
       return false;
-    return isSlow ? replay.fault->isExhaustion() && replay.fault->pass == fault.pass
+    return isSlow ? replay.fault->isExhaustion() &&
+                        replay.fault->pass == fault.pass
                   : replay.fault->signature == fault.signature;
   };
-  auto quickly = [&](const Case &other) { return matches(replayer.tryQuickly(other, limit)); };
-  auto freshly = [&](const Case &other) { return matches(replayer.replay(other, limit)); };
+  auto quickly = [&](const Case &other) {
+    return matches(replayer.tryQuickly(other, limit));
+  };
+  auto freshly = [&](const Case &other) {
+    return matches(replayer.replay(other, limit));
+  };
   bool byText = fault.stage == Stage::Parse;
   for (Test test : {Test(quickly), Test(freshly)}) {
     if (!test(testCase))
@@ -213,9 +229,13 @@ Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer) {
 
 Case Reducer::reduce(const Case &testCase, const ExternalTool &tool) {
   std::string key = tool.run(testCase).crashKey();
-  auto crashes = [&](const Case &other) { return tool.run(other).crashKey() == key; };
-  // The tool's syntax may not be ours, so the text is all there may be to work on.
-  return key.empty() ? testCase : reduce(testCase, crashes, /*byText=*/true, 60);
+  auto crashes = [&](const Case &other) {
+    return tool.run(other).crashKey() == key;
+  };
+  // The tool's syntax may not be ours, so the text is all there may be to work
+  // on.
+  return key.empty() ? testCase
+                     : reduce(testCase, crashes, /*byText=*/true, 60);
 }
 
 } // namespace mlirfuzz

@@ -24,7 +24,8 @@ private:
 };
 
 /// Erases the chosen items.
-template <typename List> void eraseChosen(List &items, Chooser &chooser) {
+template <typename List>
+void eraseChosen(List &items, Chooser &chooser) {
   List kept;
   for (auto &item : items)
     if (!chooser.take())

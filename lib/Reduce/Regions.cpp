@@ -15,12 +15,14 @@ void hoistRegions(Editor &editor, Chooser &chooser) {
       for (Block &block : region) {
         bool isFunction = holder->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
                           !holder->hasTrait<OpTrait::SymbolTable>();
-        if (block.empty() || isTerminator(holder) || isFunction || !chooser.take())
+        if (block.empty() || isTerminator(holder) || isFunction ||
+            !chooser.take())
           continue;
         for (Value argument : block.getArguments())
           if (Value other = editor.newArgument(argument.getType(), holder))
             argument.replaceAllUsesWith(other);
-        for (auto [result, yielded] : llvm::zip(holder->getResults(), block.back().getOperands()))
+        for (auto [result, yielded] :
+             llvm::zip(holder->getResults(), block.back().getOperands()))
           if (result.getType() == yielded.getType())
             result.replaceAllUsesWith(yielded);
         return editor.inlineBlock(block);
@@ -33,13 +35,17 @@ void reduceBranches(Editor &editor, Chooser &chooser) {
     auto branch = dyn_cast<BranchOpInterface>(op);
     if (!branch)
       continue;
-    for (unsigned index = 0; op->getNumSuccessors() > 1 && index < op->getNumSuccessors(); ++index)
+    for (unsigned index = 0;
+         op->getNumSuccessors() > 1 && index < op->getNumSuccessors(); ++index)
       if (chooser.take() &&
-          editor.create("cf.br", op, branch.getSuccessorOperands(index).getForwardedOperands(),
-                        {}, {}, op->getSuccessor(index)))
+          editor.create(
+              "cf.br", op,
+              branch.getSuccessorOperands(index).getForwardedOperands(), {}, {},
+              op->getSuccessor(index)))
         return editor.erase(op);
     for (Block &block : *op->getParentRegion())
-      if (!block.empty() && !block.back().getNumSuccessors() && chooser.take()) {
+      if (!block.empty() && !block.back().getNumSuccessors() &&
+          chooser.take()) {
         editor.builder.setInsertionPoint(op);
         Operation *exit = editor.builder.clone(block.back());
         editor.erase(op);
@@ -58,12 +64,15 @@ void reduceBlocks(Editor &editor, Chooser &chooser) {
       }
       for (Block &block : region) {
         Block *before = block.getSinglePredecessor();
-        bool isChain = before && before != &block && before->getNumSuccessors() == 1 &&
-                       before->back().getNumOperands() == block.getNumArguments();
-        if (block.isEntryBlock() || !(isChain || block.hasNoPredecessors()) || !chooser.take())
+        bool isChain =
+            before && before != &block && before->getNumSuccessors() == 1 &&
+            before->back().getNumOperands() == block.getNumArguments();
+        if (block.isEntryBlock() || !(isChain || block.hasNoPredecessors()) ||
+            !chooser.take())
           continue;
         if (isChain) {
-          for (auto [argument, value] : llvm::zip(block.getArguments(), before->back().getOperands()))
+          for (auto [argument, value] :
+               llvm::zip(block.getArguments(), before->back().getOperands()))
             argument.replaceAllUsesWith(value);
           before->back().erase();
           before->getOperations().splice(before->end(), block.getOperations());

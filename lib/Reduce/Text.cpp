@@ -57,7 +57,8 @@ void unwrapGroups(Case &testCase, Chooser &chooser, Workspace &) {
     });
     Span outer = around == statements.rend() ? group : *around;
     tokens.erase(tokens.begin() + group.end - 1, tokens.begin() + outer.end);
-    tokens.erase(tokens.begin() + outer.begin, tokens.begin() + group.begin + 1);
+    tokens.erase(tokens.begin() + outer.begin,
+                 tokens.begin() + group.begin + 1);
     testCase.body = untokenize(tokens);
     return;
   }

@@ -42,18 +42,22 @@ static StringRef expectation(const Finding &finding) {
     return "The input is accepted, or rejected with a diagnostic.";
   return finding.pass.empty()
              ? "The input verifies, so it is processed without a fault."
-             : "The input verifies, so the pass makes valid IR or fails with a diagnostic.";
+             : "The input verifies, so the pass makes valid IR or fails with a "
+               "diagnostic.";
 }
 
-std::string renderMarkdown(const Dossier &dossier, ArrayRef<const Finding *> related) {
+std::string renderMarkdown(const Dossier &dossier,
+                           ArrayRef<const Finding *> related) {
   const Finding &finding = dossier.finding;
   std::string text;
   llvm::raw_string_ostream os(text);
   os << "# [fuzzer-found][mlir]"
-     << (finding.dialect.empty() ? "" : "[" + literal(finding.dialect) + "]") << " "
-     << literal(finding.title) << "\n\n## Version and environment\n\n"
+     << (finding.dialect.empty() ? "" : "[" + literal(finding.dialect) + "]")
+     << " " << literal(finding.title) << "\n\n## Version and environment\n\n"
      << "- Found with: " << literal(finding.foundWith)
-     << (llvm::isDigit(finding.foundWith[0]) ? ", built with assertions, ASan and UBSan" : "")
+     << (llvm::isDigit(finding.foundWith[0])
+             ? ", built with assertions, ASan and UBSan"
+             : "")
      << "\n";
   for (const auto &[tool, result] : finding.tools)
     os << "- " << code(tool) << ": " << literal(result) << "\n";
@@ -61,15 +65,20 @@ std::string renderMarkdown(const Dossier &dossier, ArrayRef<const Finding *> rel
   bool isCommand = StringRef(dossier.reproducer).starts_with("echo ");
   os << "\n## Reproducer\n\n"
      << code(dossier.file) << ":\n\n"
-     << block(isCommand ? "shell" : "mlir", dossier.reproducer) << block("shell", dossier.command)
-     << "## Expected behavior\n\n"
+     << block(isCommand ? "shell" : "mlir", dossier.reproducer)
+     << block("shell", dossier.command) << "## Expected behavior\n\n"
      << expectation(finding) << "\n\n## Actual behavior\n\n";
   if (!finding.function.empty())
     os << "The fault is in " << code(finding.function)
-       << (finding.line ? " at " + code(finding.file + ":" + std::to_string(finding.line)) : "")
+       << (finding.line ? " at " + code(finding.file + ":" +
+                                        std::to_string(finding.line))
+                        : "")
        << (finding.op.empty() ? "" : ", on " + code(finding.op))
-       << (finding.pattern.empty() ? "" : ", under the pattern " + code(finding.pattern)) << "."
-       << (finding.flaky ? " It does not show in every run." : "") << "\n\n";
+       << (finding.pattern.empty()
+               ? ""
+               : ", under the pattern " + code(finding.pattern))
+       << "." << (finding.flaky ? " It does not show in every run." : "")
+       << "\n\n";
   if (!finding.excerpt.empty())
     os << block("cpp", finding.excerpt);
   os << block("console", dossier.stack) << "## Related issues\n\n";
@@ -77,10 +86,11 @@ std::string renderMarkdown(const Dossier &dossier, ArrayRef<const Finding *> rel
     os << "- " << code(finding.url) << "\n";
   for (const Finding *other : related)
     if (other->id != finding.id)
-      os << "- Likely the same cause: " << literal(other->title) << " (" << other->id << ")\n";
+      os << "- Likely the same cause: " << literal(other->title) << " ("
+         << other->id << ")\n";
   if (finding.url.empty())
-    os << "- The tracker has not been searched; look for " << code(finding.culprit)
-       << " before filing.\n";
+    os << "- The tracker has not been searched; look for "
+       << code(finding.culprit) << " before filing.\n";
   return text;
 }
 

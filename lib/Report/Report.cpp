@@ -13,16 +13,19 @@ namespace mlirfuzz {
 Expected<Dossier> Dossier::load(const Store &store, Finding finding) {
   Expected<Case> testCase = store.loadReduced(finding);
   Expected<std::string> stack =
-      testCase ? readFile(store.path(finding.id, "stack.txt")) : testCase.takeError();
+      testCase ? readFile(store.path(finding.id, "stack.txt"))
+               : testCase.takeError();
   if (!stack)
     return stack.takeError();
-  std::string file = (finding.finished ? "reduced" : "original") + extensionOf(testCase->format).str();
+  std::string file = (finding.finished ? "reduced" : "original") +
+                     extensionOf(testCase->format).str();
   std::string text = testCase->encode();
   // What cannot be shown as it is comes as the command that writes it.
   if (testCase->format != Format::Text || printable(text) != text) {
     text = "echo " + llvm::encodeBase64(text) + " | base64 -d > " + file + "\n";
     if (testCase->format == Format::SPIRV)
-      if (auto assembly = llvm::expectedToOptional(disassembleSPIRV(testCase->body)))
+      if (auto assembly =
+              llvm::expectedToOptional(disassembleSPIRV(testCase->body)))
         for (StringRef line : llvm::split(StringRef(*assembly).trim(), '\n'))
           text += "# " + printable(line) + "\n";
   }
@@ -31,7 +34,8 @@ Expected<Dossier> Dossier::load(const Store &store, Finding finding) {
 }
 
 Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers) {
-  Expected<std::string> page = readFile(installedPath("share/mlirfuzz/report.html"));
+  Expected<std::string> page =
+      readFile(installedPath("share/mlirfuzz/report.html"));
   if (!page)
     return page;
   json::Array rows;
@@ -45,7 +49,8 @@ Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers) {
   std::string data;
   llvm::raw_string_ostream(data) << json::Value(std::move(rows));
   // The data stands in a script element, which only a '<' could end.
-  return replaceAll(*page, "FINDINGS_AS_JSON", replaceAll(data, "<", "\\u003c"));
+  return replaceAll(*page, "FINDINGS_AS_JSON",
+                    replaceAll(data, "<", "\\u003c"));
 }
 
 Expected<std::vector<Finding>> writeReports(const Folder &folder) {
@@ -63,10 +68,12 @@ Expected<std::vector<Finding>> writeReports(const Folder &folder) {
           stored.score = finding.score;
         }))
       return error;
-    if (Error error = Dossier::load(store, finding).moveInto(dossiers.emplace_back()))
+    if (Error error =
+            Dossier::load(store, finding).moveInto(dossiers.emplace_back()))
       return error;
-    if (Error error = writeFile(store.path(finding.id, "report.md"),
-                                renderMarkdown(dossiers.back(), groups[finding.group])))
+    if (Error error =
+            writeFile(store.path(finding.id, "report.md"),
+                      renderMarkdown(dossiers.back(), groups[finding.group])))
       return error;
   }
   auto path = [&](StringRef name) { return joinPath(folder.report(), name); };

@@ -11,16 +11,20 @@ namespace mlirfuzz {
 
 static std::string clock(double seconds) {
   auto whole = static_cast<int64_t>(seconds);
-  return llvm::formatv("{0}:{1,0+2}:{2,0+2}", whole / 3600, whole / 60 % 60, whole % 60);
+  return llvm::formatv("{0}:{1,0+2}:{2,0+2}", whole / 3600, whole / 60 % 60,
+                       whole % 60);
 }
 
-static double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+static double ratio(double part, double whole) {
+  return whole > 0 ? part / whole : 0;
+}
 
 static std::vector<std::string> statusLines(const Progress &progress) {
   int64_t inputs = 0, valid = 0, faults = 0;
   std::vector<std::string> lines = {
-      "", formatv("  {0,-22}{1,10}{2,10}{3,7}{4,9}{5,9}  {6}", "worker", "inputs", "inputs/s",
-                  "valid", "edges", "faults", "best strategy")};
+      "",
+      formatv("  {0,-22}{1,10}{2,10}{3,7}{4,9}{5,9}  {6}", "worker", "inputs",
+              "inputs/s", "valid", "edges", "faults", "best strategy")};
   for (const auto &[name, worker] : progress.workers) {
     inputs += worker.inputs;
     valid += worker.valid;
@@ -28,19 +32,24 @@ static std::vector<std::string> statusLines(const Progress &progress) {
     // Those without a hyphen, and "from-", only say where a mutation starts.
     auto yield = [](const auto &entry) {
       StringRef strategy = entry.first;
-      return strategy.contains('-') && !strategy.starts_with("from-") ? entry.second.crashes : -1;
+      return strategy.contains('-') && !strategy.starts_with("from-")
+                 ? entry.second.crashes
+                 : -1;
     };
-    auto best = llvm::max_element(worker.strategies,
-                                  [&](auto &a, auto &b) { return yield(a) < yield(b); });
-    lines.push_back(formatv("  {0,-22}{1,10}{2,10:f0}{3,7:p0}{4,9}{5,9}  {6}", name, worker.inputs,
-                            ratio(worker.inputs, worker.seconds), ratio(worker.valid, worker.inputs),
-                            worker.edges, worker.crashes,
-                            best == worker.strategies.end() ? "" : best->first));
+    auto best = llvm::max_element(worker.strategies, [&](auto &a, auto &b) {
+      return yield(a) < yield(b);
+    });
+    lines.push_back(formatv(
+        "  {0,-22}{1,10}{2,10:f0}{3,7:p0}{4,9}{5,9}  {6}", name, worker.inputs,
+        ratio(worker.inputs, worker.seconds),
+        ratio(worker.valid, worker.inputs), worker.edges, worker.crashes,
+        best == worker.strategies.end() ? "" : best->first));
   }
-  lines[0] = formatv("[{0}] {1} findings, the last {2:f0} s ago; {3} inputs ({4:f0}/s, "
-                     "{5:p0} valid), {6} faults",
-                     clock(progress.seconds), progress.findings, progress.secondsSinceFinding,
-                     inputs, ratio(inputs, progress.seconds), ratio(valid, inputs), faults);
+  lines[0] = formatv(
+      "[{0}] {1} findings, the last {2:f0} s ago; {3} inputs ({4:f0}/s, "
+      "{5:p0} valid), {6} faults",
+      clock(progress.seconds), progress.findings, progress.secondsSinceFinding,
+      inputs, ratio(inputs, progress.seconds), ratio(valid, inputs), faults);
   return lines;
 }
 
@@ -51,7 +60,8 @@ void StatusDisplay::show(const Progress &progress) {
     text = formatv("\x1b[{0}A\x1b[J", std::exchange(linesOnScreen, 0));
   for (const Finding &finding : progress.news)
     if (finding.isOpen())
-      text += formatv("[{0}] new {1} {2}\n", clock(progress.seconds), finding.id, finding.title);
+      text += formatv("[{0}] new {1} {2}\n", clock(progress.seconds),
+                      finding.id, finding.title);
   std::vector<std::string> lines = statusLines(progress);
   if (os.is_displayed()) {
     // A line that wrapped would spoil the count, so wrapping is turned off.
@@ -64,7 +74,8 @@ void StatusDisplay::show(const Progress &progress) {
   os << text;
 }
 
-void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all, size_t limit) {
+void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all,
+                   size_t limit) {
   llvm::StringMap<size_t> sizes;
   std::map<std::string, size_t> closed;
   for (const Finding &finding : findings)
@@ -79,7 +90,8 @@ void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all, size_t
     SmallVector<std::string> tags;
     if (finding.status != "new")
       tags.push_back(finding.status);
-    if (!finding.pass.empty() && finding.roundTrip().empty() && finding.culprit[0] != '-')
+    if (!finding.pass.empty() && finding.roundTrip().empty() &&
+        finding.culprit[0] != '-')
       tags.push_back("-" + finding.pass);
     for (auto [holds, tag] : {std::pair(finding.crashesStock, "crashes stock"),
                               {!finding.validInput, "invalid IR"},
@@ -89,9 +101,10 @@ void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all, size_t
         tags.emplace_back(tag);
     if (size_t size = sizes.lookup(finding.id); size > 1 && !all)
       tags.push_back(formatv("+{0} alike", size - 1));
-    os << formatv("{0,4} {1}  {2}", leads ? std::to_string(rank) : "", finding.id,
-                  printable(finding.title))
-       << (tags.empty() ? "" : "  [" + printable(llvm::join(tags, ", ")) + "]") << "\n";
+    os << formatv("{0,4} {1}  {2}", leads ? std::to_string(rank) : "",
+                  finding.id, printable(finding.title))
+       << (tags.empty() ? "" : "  [" + printable(llvm::join(tags, ", ")) + "]")
+       << "\n";
   }
   os << sizes.size() << " open bugs (" << findings.size() << " findings";
   for (const auto &[status, count] : closed)
@@ -113,7 +126,8 @@ void printFault(raw_ostream &os, const Fault &fault) {
         {"file", fault.blamed.location()}})
     if (!value.empty())
       os << formatv("  {0,-9} {1}\n", key, value);
-  if (std::string excerpt = sourceExcerpt(fault.blamed.file, fault.blamed.line); !excerpt.empty())
+  if (std::string excerpt = sourceExcerpt(fault.blamed.file, fault.blamed.line);
+      !excerpt.empty())
     os << "\n" << excerpt;
   os << "\n" << fault.log;
 }

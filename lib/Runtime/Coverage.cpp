@@ -9,7 +9,8 @@ static uint8_t *countersBegin, *countersEnd;
 static const CoveragePoint *pointsBegin, *pointsEnd;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" void __wrap___sanitizer_cov_8bit_counters_init(uint8_t *begin, uint8_t *end) {
+extern "C" void __wrap___sanitizer_cov_8bit_counters_init(uint8_t *begin,
+                                                          uint8_t *end) {
   countersBegin = begin;
   countersEnd = end;
 }
@@ -21,7 +22,9 @@ extern "C" void __wrap___sanitizer_cov_pcs_init(const CoveragePoint *begin,
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
-llvm::MutableArrayRef<uint8_t> coverageCounters() { return {countersBegin, countersEnd}; }
+llvm::MutableArrayRef<uint8_t> coverageCounters() {
+  return {countersBegin, countersEnd};
+}
 
 ArrayRef<CoveragePoint> coveragePoints() { return {pointsBegin, pointsEnd}; }
 
@@ -29,7 +32,8 @@ std::vector<Feature> takeFeatures() {
   std::vector<Feature> features;
   features.reserve(4096);
   auto take = [&](uint8_t *counter) {
-    features.push_back((counter - countersBegin) << 3 | (llvm::bit_width(*counter) - 1));
+    features.push_back((counter - countersBegin) << 3 |
+                       (llvm::bit_width(*counter) - 1));
     *counter = 0;
   };
   // Nearly all counters are zero, so look at many at once.

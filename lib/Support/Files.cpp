@@ -115,8 +115,9 @@ std::string installedPath(const Twine &relative) {
 ScratchFolder::ScratchFolder() {
   llvm::SmallString<128> path;
   if (std::error_code code = fs::createUniqueDirectory("mlirfuzz", path))
-    llvm::reportFatalUsageError("cannot make a temporary folder (set TMPDIR): " +
-                                Twine(code.message()));
+    llvm::reportFatalUsageError(
+        "cannot make a temporary folder (set TMPDIR): " +
+        Twine(code.message()));
   root = std::string(path);
 }
 

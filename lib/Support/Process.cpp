@@ -98,9 +98,9 @@ void Capture::attachTo(int target) const { dup2(descriptor, target); }
 std::string Capture::take(size_t limit) const {
   size_t size = lseek(descriptor, 0, SEEK_END);
   std::string text(std::min(size, limit), '\0');
-  text.resize(std::max<ssize_t>(
-      0, pread(descriptor, text.data(), text.size(),
-               static_cast<off_t>(size - text.size()))));
+  text.resize(
+      std::max<ssize_t>(0, pread(descriptor, text.data(), text.size(),
+                                 static_cast<off_t>(size - text.size()))));
   std::ignore = ftruncate(descriptor, 0);
   return text;
 }

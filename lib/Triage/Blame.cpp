@@ -27,7 +27,9 @@ static const Frame *blameRecursion(ArrayRef<Frame> stack) {
 }
 
 static bool hasFrame(ArrayRef<Frame> stack, StringRef name) {
-  return llvm::any_of(stack, [&](const Frame &frame) { return StringRef(frame.function).ends_with(name); });
+  return llvm::any_of(stack, [&](const Frame &frame) {
+    return StringRef(frame.function).ends_with(name);
+  });
 }
 
 /// The op whose C++ class one of the frames belongs to or is instantiated for.
@@ -35,7 +37,8 @@ static StringRef opOfFrames(ArrayRef<Frame> stack) {
   for (const Frame &frame : stack) {
     if (frame.role == Frame::Driver)
       break;
-    for (StringRef name : {StringRef(frame.function).rsplit("::").first, StringRef(frame.subject)})
+    for (StringRef name : {StringRef(frame.function).rsplit("::").first,
+                           StringRef(frame.subject)})
       if (StringRef op = OpDefinitions::get().opOfClass(name); !op.empty())
         return op;
   }
@@ -59,20 +62,24 @@ static const Frame *findBlamed(const Fault &fault) {
   ArrayRef<Frame> stack = fault.stack;
   if (fault.kind == "stack-overflow")
     return blameRecursion(stack);
-  const Frame *first =
-      llvm::find_if(stack, [](const Frame &frame) { return frame.role >= Frame::Driver; });
+  const Frame *first = llvm::find_if(
+      stack, [](const Frame &frame) { return frame.role >= Frame::Driver; });
   // A verifier is to blame if it trusts another op, which is not verified yet.
   if (const Frame *entry = findVerifierEntry(fault)) {
-    StringRef inner = opOfFrames({first, entry}), outer = opOfFrames({entry, stack.end()});
+    StringRef inner = opOfFrames({first, entry}),
+              outer = opOfFrames({entry, stack.end()});
     if (!inner.empty() && !outer.empty() && inner != outer)
       return entry;
   }
-  if (first != stack.end() && (first->role == Frame::Culprit || fault.stage == Stage::Pass || fault.stage == Stage::Parse))
+  if (first != stack.end() &&
+      (first->role == Frame::Culprit || fault.stage == Stage::Pass ||
+       fault.stage == Stage::Parse))
     return first;
   // MLIR's own verifiers and printers are helpers that nobody else has called.
   ArrayRef<Frame> inner(stack.begin(), first);
   auto isCode = [](const Frame &frame) {
-    return frame.role != Frame::Noise && StringRef(frame.file).ends_with(".cpp");
+    return frame.role != Frame::Noise &&
+           StringRef(frame.file).ends_with(".cpp");
   };
   if (first == stack.end()) {
     const Frame *innermost = llvm::find_if(inner, isCode);
@@ -83,15 +90,19 @@ static const Frame *findBlamed(const Fault &fault) {
 }
 
 /// An assertion that a utility states is a demand on its callers, and so are
-/// all checks in the IR library. Other failures are likely fixed in the utility.
+/// all checks in the IR library. Other failures are likely fixed in the
+/// utility.
 static std::string findUtilitySite(const Fault &fault, ArrayRef<Frame> inner) {
-  const Frame *utility =
-      llvm::find_if(inner, [](const Frame &frame) { return frame.role == Frame::Utility; });
+  const Frame *utility = llvm::find_if(
+      inner, [](const Frame &frame) { return frame.role == Frame::Utility; });
   if (utility == inner.end())
     return "";
-  bool isArithmetic = fault.kind == "undefined-behavior" || fault.message == "SIGFPE";
-  bool statesIt = utility != inner.begin() && StringRef(utility[-1].file).starts_with("lib");
-  bool isDemand = statesIt || fault.kind != "assertion" || StringRef(utility->file).contains("lib/IR/");
+  bool isArithmetic =
+      fault.kind == "undefined-behavior" || fault.message == "SIGFPE";
+  bool statesIt = utility != inner.begin() &&
+                  StringRef(utility[-1].file).starts_with("lib");
+  bool isDemand = statesIt || fault.kind != "assertion" ||
+                  StringRef(utility->file).contains("lib/IR/");
   return isArithmetic || !isDemand ? utility->location() : "";
 }
 
@@ -105,7 +116,8 @@ static std::string findCallee(ArrayRef<Frame> inner) {
 
 static std::string clip(StringRef text) {
   constexpr size_t limit = 90;
-  return text.size() > limit ? printable(text.take_front(limit - 3)) + "..." : text.str();
+  return text.size() > limit ? printable(text.take_front(limit - 3)) + "..."
+                             : text.str();
 }
 
 static std::string describeAssertion(const Fault &fault) {
@@ -117,7 +129,8 @@ static std::string describeAssertion(const Fault &fault) {
     return "builds an invalid type or attribute" + inCallee;
   // The words say more than the condition, which means little out of context.
   if (size_t words = text.find("&& \""); words != StringRef::npos)
-    return "asserts: " + clip(replaceAll(text.substr(words + 3).trim('"'), "\" \"", ""));
+    return "asserts: " +
+           clip(replaceAll(text.substr(words + 3).trim('"'), "\" \"", ""));
   return "asserts" + inCallee + ": " + clip(text);
 }
 
@@ -128,13 +141,15 @@ static std::string describe(const Fault &fault) {
   if (kind == "invalid-output")
     return "makes invalid IR: " + clip(fault.message);
   if (kind == "round-trip")
-    return "does not survive a " + fault.pass + " round trip: " + clip(fault.message);
+    return "does not survive a " + fault.pass +
+           " round trip: " + clip(fault.message);
   std::string phrase = llvm::StringSwitch<std::string>(kind)
                            .Case("signal", "crashes")
                            .Case("unreachable", "reaches llvm_unreachable")
                            .Case("fatal-error", "aborts")
                            .Case("undefined-behavior", "has undefined behavior")
-                           .Case("undeclared-dialect", "needs a dialect that it does not declare")
+                           .Case("undeclared-dialect",
+                                 "needs a dialect that it does not declare")
                            .Case("hang", "does not terminate")
                            .Case("out-of-memory", "runs out of memory")
                            .Case("stack-overflow", "overflows the stack")
@@ -142,7 +157,9 @@ static std::string describe(const Fault &fault) {
                            .Default("has a memory error: " + fault.kind);
   return fault.generalMessage.empty() || kind == "undeclared-dialect"
              ? phrase
-             : phrase + ": " + clip(kind == "undefined-behavior" ? fault.generalMessage : fault.message);
+             : phrase + ": " +
+                   clip(kind == "undefined-behavior" ? fault.generalMessage
+                                                     : fault.message);
 }
 
 /// Who is to blame when the stack shows only a driver, or there is none.
@@ -153,13 +170,15 @@ static std::string indirectCulprit(const Fault &fault) {
     if (fault.stage == Stage::Parse && !fault.op.empty())
       return "the parser of " + fault.op;
     // If folding fails before it gets to the folder, the op was broken before.
-    if (fault.folded && (!hasFrame(fault.stack, "Operation::fold") || hasFrame(fault.stack, "::foldHook") ||
+    if (fault.folded && (!hasFrame(fault.stack, "Operation::fold") ||
+                         hasFrame(fault.stack, "::foldHook") ||
                          fault.blamed.function == "checkFoldResultTypes"))
       return "the folder of " + fault.op;
     if (!fault.pattern.empty())
       return shortName(fault.pattern);
   }
-  return fault.pass.empty() ? "the " + stageName(fault.stage).str() + " stage" : "-" + fault.pass;
+  return fault.pass.empty() ? "the " + stageName(fault.stage).str() + " stage"
+                            : "-" + fault.pass;
 }
 
 void assignBlame(Fault &fault) {
@@ -171,31 +190,38 @@ void assignBlame(Fault &fault) {
     // Counting lines from the function's start survives edits elsewhere.
     if (blamed->line && blamed->firstLine && !fault.isExhaustion() &&
         fault.kind != "stack-overflow")
-      place += "+" + std::to_string(static_cast<int>(blamed->line - blamed->firstLine));
+      place += "+" + std::to_string(
+                         static_cast<int>(blamed->line - blamed->firstLine));
     ArrayRef<Frame> inner(fault.stack.data(), blamed);
     fault.utilitySite = findUtilitySite(fault, inner);
     fault.callee = findCallee(inner);
   }
   if (const Frame *entry = findVerifierEntry(fault); entry && entry->line)
     fault.entrySite = entry->location();
-  auto cast = llvm::find_if(fault.stack, [](auto &frame) { return frame.function == "llvm::cast"; });
-  if (cast != fault.stack.end() && StringRef(fault.message).starts_with("isa<To>"))
+  auto cast = llvm::find_if(
+      fault.stack, [](auto &frame) { return frame.function == "llvm::cast"; });
+  if (cast != fault.stack.end() &&
+      StringRef(fault.message).starts_with("isa<To>"))
     fault.castTarget = shortName(cast->subject);
-  bool isIndirect = !blamed || (blamed->role == Frame::Driver && fault.stage != Stage::Verify);
+  bool isIndirect = !blamed || (blamed->role == Frame::Driver &&
+                                fault.stage != Stage::Verify);
   if (fault.op.empty() && blamed)
-    fault.op = opOfFrames(ArrayRef(fault.stack).drop_front(blamed - fault.stack.data()));
-  fault.culprit = isIndirect ? indirectCulprit(fault) : shortName(blamed->function);
+    fault.op = opOfFrames(
+        ArrayRef(fault.stack).drop_front(blamed - fault.stack.data()));
+  fault.culprit =
+      isIndirect ? indirectCulprit(fault) : shortName(blamed->function);
   if (fault.kind == "undeclared-dialect") {
     // The fix is in the pass's list of dialects, wherever the need arises.
     fault.culprit = "-" + fault.pass;
     fault.signature = fault.kind + "|" + fault.pass;
   } else {
-    fault.signature =
-        llvm::join_items("|", fault.kind, fault.generalMessage, place, fault.hadValidInput() ? "valid" : "",
-                         isIndirect ? fault.culprit : "",
-                         fault.kind == "invalid-output" ? StringRef(fault.op).split('.').first.str()
-                         : fault.kind == "round-trip"   ? fault.pass
-                                                        : "");
+    fault.signature = llvm::join_items(
+        "|", fault.kind, fault.generalMessage, place,
+        fault.hadValidInput() ? "valid" : "", isIndirect ? fault.culprit : "",
+        fault.kind == "invalid-output"
+            ? StringRef(fault.op).split('.').first.str()
+        : fault.kind == "round-trip" ? fault.pass
+                                     : "");
   }
   fault.title = fault.culprit + " " + describe(fault);
 }

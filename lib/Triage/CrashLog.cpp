@@ -9,7 +9,8 @@
 namespace mlirfuzz {
 
 /// The frames on one line of a stack; none if it is another kind of line.
-static std::optional<std::vector<Frame>> readFrames(StringRef line, Symbolizer &symbolizer) {
+static std::optional<std::vector<Frame>> readFrames(StringRef line,
+                                                    Symbolizer &symbolizer) {
   line = line.ltrim();
   unsigned index = 0;
   if (!line.consume_front("#") || line.consumeInteger(10, index) ||
@@ -23,7 +24,8 @@ static std::optional<std::vector<Frame>> readFrames(StringRef line, Symbolizer &
   auto [file, position] = place.split(':');
   unsigned number = 0;
   position.consumeInteger(10, number);
-  return std::vector{Frame::make(name, file.starts_with("(") ? "" : file, number, 0)};
+  return std::vector{
+      Frame::make(name, file.starts_with("(") ? "" : file, number, 0)};
 }
 
 /// The rest of the line after the last `marker`.
@@ -43,16 +45,18 @@ static void readAbort(StringRef log, Fault &fault) {
   if (auto text = after(log, ": Assertion `")) {
     text->consume_back("' failed.");
     set("assertion", *text, text->str());
-  } else if (size_t at = log.rfind("UNREACHABLE executed"); at != StringRef::npos) {
+  } else if (size_t at = log.rfind("UNREACHABLE executed");
+             at != StringRef::npos) {
     StringRef before = log.take_front(at).rtrim('\n');
     StringRef text = before.substr(before.rfind('\n') + 1);
     set("unreachable", text, generalizeMessage(text));
   } else if (auto text = after(log, "LLVM ERROR: ")) {
-    set(*text == "out of memory" ? "out-of-memory" : "fatal-error",
-        *text, generalizeMessage(*text));
+    set(*text == "out of memory" ? "out-of-memory" : "fatal-error", *text,
+        generalizeMessage(*text));
   } else if (auto text = after(log, ": runtime error: ")) {
     set("undefined-behavior", *text, generalizeMessage(text->split(':').first));
-  } else if (auto text = after(log, "terminate called after throwing an instance of ")) {
+  } else if (auto text = after(
+                 log, "terminate called after throwing an instance of ")) {
     set("fatal-error", *text, text->str());
   }
 }
@@ -73,7 +77,8 @@ static void readFailure(StringRef log, StringRef cause, Fault &fault) {
   } else if (auto summary = after(log, "SUMMARY: AddressSanitizer: ");
              summary && llvm::isLower((*summary).str()[0])) {
     fault.kind = summary->split(' ').first;
-    if (fault.kind == "allocation-size-too-big" || fault.kind == "calloc-overflow")
+    if (fault.kind == "allocation-size-too-big" ||
+        fault.kind == "calloc-overflow")
       fault.kind = "out-of-memory";
     if (fault.kind == "out-of-memory")
       fault.message = fault.generalMessage = "huge allocation";
@@ -82,7 +87,8 @@ static void readFailure(StringRef log, StringRef cause, Fault &fault) {
     after(log, "\nmlirfuzz: signal ").value_or("").getAsInteger(10, signal);
     const char *name = sigabbrev_np(static_cast<int>(signal));
     fault.kind = "signal";
-    fault.message = fault.generalMessage = std::string("SIG") + (name ? name : "NAL");
+    fault.message = fault.generalMessage =
+        std::string("SIG") + (name ? name : "NAL");
     if (fault.message == "SIGABRT" || !signal)
       readAbort(log, fault);
   }
@@ -93,16 +99,22 @@ static bool isAboutUnloadedDialect(StringRef message) {
       "isn't known in this MLIRContext", "while in a multi-threaded execution",
       "storage uniquer isn't initialized", "created with unregistered dialect",
       "missing a dependent dialect"};
-  return llvm::any_of(phrases, [&](StringRef phrase) { return message.contains(phrase); });
+  return llvm::any_of(
+      phrases, [&](StringRef phrase) { return message.contains(phrase); });
 }
 
 /// Whether a line that is no frame still tells a reader something.
 static bool isWorthShowing(StringRef line) {
-  static constexpr llvm::StringLiteral marks[] = {
-      "UNREACHABLE executed", "runtime error: ", "ERROR: AddressSanitizer", " of size ",
-      " is located ", "by thread T0 here", "irect leak of "};
+  static constexpr llvm::StringLiteral marks[] = {"UNREACHABLE executed",
+                                                  "runtime error: ",
+                                                  "ERROR: AddressSanitizer",
+                                                  " of size ",
+                                                  " is located ",
+                                                  "by thread T0 here",
+                                                  "irect leak of "};
   return !line.starts_with("mlirfuzz: ") &&
-         llvm::any_of(marks, [&](StringRef mark) { return line.contains(mark); });
+         llvm::any_of(marks,
+                      [&](StringRef mark) { return line.contains(mark); });
 }
 
 /// The frames of a stack that tell a reader something: none of the runtime's,
@@ -116,8 +128,11 @@ static std::string formatStack(ArrayRef<Frame> stack) {
     isPastNoise |= frame.role != Frame::Noise;
     bool isLibrary = StringRef(frame.function).starts_with("llvm::") ||
                      StringRef(frame.function).starts_with("std::");
-    if ((frame.role != Frame::Noise || (isLibrary && !isPastNoise)) && shown < maxShown)
-      text += ("  #" + Twine(shown++) + " " + frame.function + " " + frame.location() + "\n").str();
+    if ((frame.role != Frame::Noise || (isLibrary && !isPastNoise)) &&
+        shown < maxShown)
+      text += ("  #" + Twine(shown++) + " " + frame.function + " " +
+               frame.location() + "\n")
+                  .str();
   }
   return text;
 }
@@ -139,29 +154,35 @@ Fault readCrashLog(StringRef log, Symbolizer &symbolizer) {
   fault.pattern = bareName(field("action").split("pattern: ").second);
   fault.folded = !field("folded").empty();
   fault.op = printable(field(fault.folded ? "folded" : "op"));
-  if (StringRef parsed = field("inside").split("op parser '").second; !parsed.empty())
+  if (StringRef parsed = field("inside").split("op parser '").second;
+      !parsed.empty())
     fault.op = printable(parsed.split('\'').first);
 
   // What passes print comes before the failure, and may be long.
-  StringRef tail = log.substr(causeAt == StringRef::npos || causeAt < 8192 ? 0 : causeAt - 8192);
+  StringRef tail = log.substr(
+      causeAt == StringRef::npos || causeAt < 8192 ? 0 : causeAt - 8192);
   std::vector<Frame> stack;
   std::string ended = (tail + "\n").str();
   for (StringRef line : llvm::split(ended, '\n')) {
-    if (std::optional<std::vector<Frame>> frames = readFrames(line, symbolizer)) {
+    if (std::optional<std::vector<Frame>> frames =
+            readFrames(line, symbolizer)) {
       llvm::append_range(stack, *frames);
       continue;
     }
-    // Sanitizers add the stacks that allocated and freed; the first is the fault.
-    // Ours comes before a sanitizer's report, which has it again.
+    // Sanitizers add the stacks that allocated and freed; the first is the
+    // fault. Ours comes before a sanitizer's report, which has it again.
     bool isRepeated = fault.stack.empty() && field("cause") == "sanitizer";
     if (fault.log.size() < 12000)
-      fault.log += (isRepeated ? "" : formatStack(stack)) + (isWorthShowing(line) ? printable(line.take_front(1000)) + "\n" : "");
+      fault.log +=
+          (isRepeated ? "" : formatStack(stack)) +
+          (isWorthShowing(line) ? printable(line.take_front(1000)) + "\n" : "");
     if (fault.stack.empty())
       fault.stack = stack;
     stack.clear();
   }
   if (!StringRef(fault.log).contains(fault.message) || fault.message.empty())
-    fault.log = fault.kind + (fault.message.empty() ? "" : ": ") + fault.message + "\n" + fault.log;
+    fault.log = fault.kind + (fault.message.empty() ? "" : ": ") +
+                fault.message + "\n" + fault.log;
   assignBlame(fault);
   return fault;
 }

@@ -12,14 +12,17 @@
 
 namespace mlirfuzz {
 
-std::string commandFor(const Case &testCase, StringRef file, StringRef roundTrip) {
+std::string commandFor(const Case &testCase, StringRef file,
+                       StringRef roundTrip) {
   if (roundTrip == "spirv")
-    return "mlir-translate --no-implicit-module --test-spirv-roundtrip " + shellQuote(file);
+    return "mlir-translate --no-implicit-module --test-spirv-roundtrip " +
+           shellQuote(file);
   if (roundTrip != "custom")
     return testCase.command(file);
   // -verify-roundtrip leaves the custom form out.
-  std::string flag =
-      testCase.pipeline.has(Pipeline::AllowUnregistered) ? " -allow-unregistered-dialect" : "";
+  std::string flag = testCase.pipeline.has(Pipeline::AllowUnregistered)
+                         ? " -allow-unregistered-dialect"
+                         : "";
   return "mlir-opt " + shellQuote(file) + flag + " | mlir-opt" + flag;
 }
 
@@ -36,9 +39,10 @@ Expected<ExternalTool> ExternalTool::open(StringRef program) {
   tool.opt = sibling("-translate", "-opt");
   tool.translate = sibling("-opt", "-translate");
   std::string version = tool.execute(tool.opt, {"--version"}).log;
-  tool.label = (llvm::sys::path::filename(tool.opt) + " " +
-                llvm::getToken(StringRef(version).split("version ").second).first)
-                   .str();
+  tool.label =
+      (llvm::sys::path::filename(tool.opt) + " " +
+       llvm::getToken(StringRef(version).split("version ").second).first)
+          .str();
   tool.passes.emplace(tool.execute(tool.opt, {"--help"}).log);
   // A tool with a sanitizer cannot start under a limit, and has its own.
   tool.memoryLimitMB = 4096;
@@ -47,49 +51,63 @@ Expected<ExternalTool> ExternalTool::open(StringRef program) {
   return tool;
 }
 
-Expected<ExternalTool> ExternalTool::stock() { return open(MLIRFUZZ_STOCK_OPT); }
+Expected<ExternalTool> ExternalTool::stock() {
+  return open(MLIRFUZZ_STOCK_OPT);
+}
 
-ExternalTool::Result ExternalTool::execute(StringRef program, std::vector<std::string> arguments,
- unsigned seconds, bool symbolize) const {
+ExternalTool::Result ExternalTool::execute(StringRef program,
+                                           std::vector<std::string> arguments,
+                                           unsigned seconds,
+                                           bool symbolize) const {
   ScratchFolder scratch;
   std::string logPath = scratch.path("log"), problem;
   std::vector<StringRef> argv = {program}, environment;
   llvm::append_range(argv, arguments);
   if (!symbolize)
     environment.emplace_back("LLVM_DISABLE_SYMBOLIZATION=1");
-  environment.emplace_back(symbolize ? "ASAN_OPTIONS=abort_on_error=1"
-                                     : "ASAN_OPTIONS=abort_on_error=1:symbolize=0");
+  environment.emplace_back(symbolize
+                               ? "ASAN_OPTIONS=abort_on_error=1"
+                               : "ASAN_OPTIONS=abort_on_error=1:symbolize=0");
   for (char **variable = environ; *variable; ++variable)
     if (!StringRef(*variable).starts_with("ASAN_OPTIONS="))
       environment.emplace_back(*variable);
   bool notStarted = false;
-  int code = llvm::sys::ExecuteAndWait(program, argv, environment, {{""}, {logPath}, {logPath}},
-                                       seconds,
+  int code = llvm::sys::ExecuteAndWait(program, argv, environment,
+                                       {{""}, {logPath}, {logPath}}, seconds,
                                        memoryLimitMB, &problem, &notStarted);
   std::string log = llvm::expectedToOptional(readFile(logPath)).value_or("");
   if (notStarted)
     return {Result::NotRun, problem, ""};
   if (code < 0)
-    return {StringRef(problem).contains("timed out") ? Result::Hangs : Result::Crashes,
+    return {StringRef(problem).contains("timed out") ? Result::Hangs
+                                                     : Result::Crashes,
             StringRef(problem).split(" (core").first.str(), log};
-  return {code ? Result::Rejects : Result::Passes,
-          printable(StringRef(log).split("error: ").second.split('\n').first.take_front(200)),
-          log};
+  return {
+      code ? Result::Rejects : Result::Passes,
+      printable(
+          StringRef(log).split("error: ").second.split('\n').first.take_front(
+              200)),
+      log};
 }
 
-ExternalTool::Result ExternalTool::run(const Case &testCase, StringRef roundTrip,
+ExternalTool::Result ExternalTool::run(const Case &testCase,
+                                       StringRef roundTrip,
                                        bool symbolize) const {
   if (Error error = passes->check(testCase))
     return {Result::NotRun, toString(std::move(error)), ""};
-  unsigned seconds = symbolize ? 60 : static_cast<unsigned>(hangSeconds(testCase));
+  unsigned seconds =
+      symbolize ? 60 : static_cast<unsigned>(hangSeconds(testCase));
   ScratchFolder scratch;
   std::string input = scratch.path("input" + extensionOf(testCase.format));
   if (Error error = writeFile(input, testCase.encode()))
     return {Result::NotRun, toString(std::move(error)), ""};
   if (testCase.format == Format::SPIRV)
-    return execute(translate, {"--deserialize-spirv", input, "-o", "/dev/null"}, seconds, symbolize);
+    return execute(translate, {"--deserialize-spirv", input, "-o", "/dev/null"},
+                   seconds, symbolize);
   if (roundTrip == "spirv")
-    return execute(translate, {"--no-implicit-module", "--test-spirv-roundtrip", input}, seconds, symbolize);
+    return execute(translate,
+                   {"--no-implicit-module", "--test-spirv-roundtrip", input},
+                   seconds, symbolize);
   Pipeline pipeline = testCase.pipeline;
   if (roundTrip == "custom")
     pipeline = {{}, pipeline.flags & Pipeline::AllowUnregistered};
@@ -105,7 +123,8 @@ ExternalTool::Result ExternalTool::run(const Case &testCase, StringRef roundTrip
   return first.kind == Result::Passes ? runOpt(printed, "/dev/null") : first;
 }
 
-std::optional<Fault> ExternalTool::findFault(const Case &testCase, Symbolizer &symbolizer) const {
+std::optional<Fault> ExternalTool::findFault(const Case &testCase,
+                                             Symbolizer &symbolizer) const {
   if (run(testCase).kind != Result::Crashes)
     return std::nullopt;
   Result result = run(testCase, "", /*symbolize=*/true);
@@ -113,13 +132,17 @@ std::optional<Fault> ExternalTool::findFault(const Case &testCase, Symbolizer &s
   // the verifier is on the stack.
   Stage stage = Stage::Pass;
   if (testCase.pipeline.steps.empty() ||
-      run({testCase.format, {{}, testCase.pipeline.flags}, testCase.body}).kind == Result::Crashes)
-    stage = StringRef(result.log).contains("mlir::verify(") ? Stage::Verify : Stage::Parse;
+      run({testCase.format, {{}, testCase.pipeline.flags}, testCase.body})
+              .kind == Result::Crashes)
+    stage = StringRef(result.log).contains("mlir::verify(") ? Stage::Verify
+                                                            : Stage::Parse;
   int signal = 1;
   while (signal < 32 && result.detail != strsignal(signal))
     ++signal;
-  Fault fault = readCrashLog(("\nmlirfuzz: cause signal\nmlirfuzz: stage " + stageName(stage) +
-                              "\nmlirfuzz: signal " + Twine(signal) + "\n" + result.log).str(),
+  Fault fault = readCrashLog(("\nmlirfuzz: cause signal\nmlirfuzz: stage " +
+                              stageName(stage) + "\nmlirfuzz: signal " +
+                              Twine(signal) + "\n" + result.log)
+                                 .str(),
                              symbolizer);
   // A stripped tool has only addresses to tell its crashes apart.
   if (fault.blamed.function.empty())
@@ -128,8 +151,11 @@ std::optional<Fault> ExternalTool::findFault(const Case &testCase, Symbolizer &s
 }
 
 std::string ExternalTool::Result::summary() const {
-  static constexpr const char *words[] = {"passes", "error", "crash", "hang", "not run"};
-  return words[kind] + (kind == Passes || kind == Hangs || detail.empty() ? "" : ": " + detail);
+  static constexpr const char *words[] = {"passes", "error", "crash", "hang",
+                                          "not run"};
+  return words[kind] + (kind == Passes || kind == Hangs || detail.empty()
+                            ? ""
+                            : ": " + detail);
 }
 
 std::string ExternalTool::Result::crashKey() const {
@@ -137,8 +163,11 @@ std::string ExternalTool::Result::crashKey() const {
     return "";
   // Address randomization leaves the last three digits of an address alone. The
   // first frames are the crash handler's.
-  static const llvm::Regex frame("^ *#?[0-9]+ .*0x[0-9a-f]{9,13}([0-9a-f]{3})( |$)");
-  std::string key = detail + StringRef(log).split("Assertion `").second.split('\n').first.str();
+  static const llvm::Regex frame(
+      "^ *#?[0-9]+ .*0x[0-9a-f]{9,13}([0-9a-f]{3})( |$)");
+  std::string key =
+      detail +
+      StringRef(log).split("Assertion `").second.split('\n').first.str();
   size_t count = 0;
   SmallVector<StringRef> match;
   for (StringRef line : llvm::split(log, '\n'))

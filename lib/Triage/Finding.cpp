@@ -52,14 +52,18 @@ static constexpr auto fields = [](auto &finding, auto visit) {
   visit("score", finding.score);
 };
 
-llvm::json::Value toJSON(const Finding &finding) { return fieldsToJSON(finding, fields); }
+llvm::json::Value toJSON(const Finding &finding) {
+  return fieldsToJSON(finding, fields);
+}
 
-bool fromJSON(const llvm::json::Value &value, Finding &out, llvm::json::Path path) {
+bool fromJSON(const llvm::json::Value &value, Finding &out,
+              llvm::json::Path path) {
   return fieldsFromJSON(value, out, path, fields);
 }
 
 ArrayRef<StringRef> userStatuses() {
-  static constexpr StringRef statuses[] = {"new", "reported", "duplicate", "ignored", "fixed"};
+  static constexpr StringRef statuses[] = {"new", "reported", "duplicate",
+                                           "ignored", "fixed"};
   return statuses;
 }
 
@@ -77,11 +81,13 @@ static std::string targetFor(const Fault &fault, const Case &testCase) {
 /// Which error a bad pointer gives depends on the heap, so all count as one.
 static std::string failureOf(const Fault &fault) {
   StringRef kind = fault.kind;
-  if (fault.message == "SIGSEGV" || kind.contains("-buffer-") || kind.contains("-use-after-"))
+  if (fault.message == "SIGSEGV" || kind.contains("-buffer-") ||
+      kind.contains("-use-after-"))
     return "bad pointer";
   if (kind == "undefined-behavior")
     return fault.kind;
-  return fault.castTarget.empty() ? fault.kind + ": " + fault.generalMessage : "cast to " + fault.castTarget;
+  return fault.castTarget.empty() ? fault.kind + ": " + fault.generalMessage
+                                  : "cast to " + fault.castTarget;
 }
 
 Finding Finding::from(const Fault &fault, const Case &testCase) {

@@ -12,15 +12,18 @@ static int bracketChange(char c) {
 }
 
 static size_t findLambda(StringRef name) {
-  return std::min({name.find("::'lambda"), name.find("::$_"), name.find("::{lambda")});
+  return std::min(
+      {name.find("::'lambda"), name.find("::$_"), name.find("::{lambda")});
 }
 
-/// LLVM's demangler gives up on nested generic lambdas. The name of the function
-/// around them is at the start, as parts that each begin with their length.
+/// LLVM's demangler gives up on nested generic lambdas. The name of the
+/// function around them is at the start, as parts that each begin with their
+/// length.
 static std::string outerName(StringRef mangled) {
   SmallVector<StringRef> parts;
   mangled = mangled.ltrim("_ZNKL");
-  for (size_t size = 0; !mangled.consumeInteger(10, size); mangled = mangled.substr(size).ltrim('L'))
+  for (size_t size = 0; !mangled.consumeInteger(10, size);
+       mangled = mangled.substr(size).ltrim('L'))
     if (!mangled.starts_with("_GLOBAL__N"))
       parts.push_back(mangled.take_front(size));
   return llvm::join(parts, "::");
@@ -32,10 +35,13 @@ std::string bareName(StringRef name) {
   std::string text = replaceAll(name, "(anonymous namespace)::", ""), bare;
   int depth = 0;
   for (StringRef rest = text; !rest.empty();) {
-    if (rest.starts_with("operator") && !llvm::isAlnum(rest.drop_front(8).str()[0])) {
+    if (rest.starts_with("operator") &&
+        !llvm::isAlnum(rest.drop_front(8).str()[0])) {
       size_t size = rest.starts_with("operator()") ? 10 : rest.find('(');
       if (!depth)
-        return StringRef(bare + rest.take_front(size).str()).split(" <").first.str();
+        return StringRef(bare + rest.take_front(size).str())
+            .split(" <")
+            .first.str();
       rest = rest.substr(size);
       continue;
     }
@@ -45,7 +51,8 @@ std::string bareName(StringRef name) {
     if (!depth && (rest.consume_front(" const") || rest.consume_front(" &")))
       continue;
     int change = bracketChange(rest[0]);
-    if (!depth && rest[0] == ' ' && !rest.starts_with(" [") && !rest.starts_with(" ("))
+    if (!depth && rest[0] == ' ' && !rest.starts_with(" [") &&
+        !rest.starts_with(" ("))
       bare.clear(); // That was the return type.
     else if (!depth && !change && !StringRef(" &*").contains(rest[0]))
       bare += rest[0];
@@ -64,7 +71,8 @@ std::string shortName(StringRef name) {
 static StringRef lambdaArgument(StringRef name) {
   size_t end = findLambda(name), start = end;
   for (int depth = 0; start--;)
-    if ((depth += bracketChange(name[start])) > 0 || (!depth && name[start] == ','))
+    if ((depth += bracketChange(name[start])) > 0 ||
+        (!depth && name[start] == ','))
       break;
   return name.slice(start + 1, end).trim();
 }
@@ -95,20 +103,25 @@ static std::vector<Rule> readRules() {
                     .Default(std::nullopt);
     llvm::Regex regex(pattern.trim());
     if (!role || !regex.isValid() || (field != "file" && field != "function"))
-      llvm::reportFatalUsageError(path + ": cannot read the rule '" + line + "'");
+      llvm::reportFatalUsageError(path + ": cannot read the rule '" + line +
+                                  "'");
     rules.push_back({*role, field == "file", std::move(regex)});
   }
   return rules;
 }
 
-Frame Frame::make(StringRef name, StringRef file, unsigned line, unsigned firstLine) {
+Frame Frame::make(StringRef name, StringRef file, unsigned line,
+                  unsigned firstLine) {
   Frame frame{bareName(name), "", line, firstLine, "", Noise};
   // Without line tables, a lambda shows only in the name of the template that
   // it is inlined into.
   if (!line && findLambda(name) != StringRef::npos)
     frame.function = bareName(lambdaArgument(name));
-  frame.subject = bareName(name.substr(std::min(name.find(frame.function + "<"), name.find("mlir::Op<"))).split('<').second.take_until(
-      [](char c) { return c == ',' || c == '>'; }));
+  frame.subject = bareName(
+      name.substr(
+              std::min(name.find(frame.function + "<"), name.find("mlir::Op<")))
+          .split('<')
+          .second.take_until([](char c) { return c == ',' || c == '>'; }));
   // What comes before the source tree differs between machines.
   size_t root = std::min(file.rfind("mlir/lib/"), file.rfind("mlir/test/"));
   file = file.substr(root == StringRef::npos ? 0 : root);

@@ -11,7 +11,11 @@ static constexpr int64_t kNearLines = 25;
 
 /// The blamed line's source, from the excerpt.
 static StringRef blamedSource(const Finding &finding) {
-  return StringRef(finding.excerpt).split("\n>").second.split('|').second.split('\n').first.trim();
+  return StringRef(finding.excerpt)
+      .split("\n>")
+      .second.split('|')
+      .second.split('\n')
+      .first.trim();
 }
 
 /// Findings that have one of these in common belong together.
@@ -30,19 +34,23 @@ static std::vector<std::string> causesOf(const Finding &finding) {
 
   bool isDirect = finding.culprit == shortName(finding.function);
   std::string place = finding.function + ":" + std::to_string(finding.line);
-  // A bad value fails in several ways on one line; arithmetic is a matter apart.
+  // A bad value fails in several ways on one line; arithmetic is a matter
+  // apart.
   add(isDirect && finding.line && !isArithmetic, "line", place);
   // Without lines, the function is all there is to go by.
   add(isDirect && !finding.line, "function", finding.function, finding.failure);
   // TableGen has put the same text into the code of several ops.
-  add(StringRef(finding.file).ends_with(".inc") && blamedSource(finding).size() > 60, "generated",
-      blamedSource(finding), finding.failure);
+  add(StringRef(finding.file).ends_with(".inc") &&
+          blamedSource(finding).size() > 60,
+      "generated", blamedSource(finding), finding.failure);
   // A driver fails on the same ops, whichever pass has started it.
-  add(!finding.function.empty() && finding.culprit == "-" + finding.pass && finding.finished, "driver", place,
-      finding.failure, llvm::join(finding.reducedOpNames, ","));
+  add(!finding.function.empty() && finding.culprit == "-" + finding.pass &&
+          finding.finished,
+      "driver", place, finding.failure,
+      llvm::join(finding.reducedOpNames, ","));
   // One pass breaks one rule, for the ops of whichever dialect.
-  add(finding.kind == "invalid-output" && finding.pass != "canonicalize", "output", finding.pass,
-      finding.failure);
+  add(finding.kind == "invalid-output" && finding.pass != "canonicalize",
+      "output", finding.pass, finding.failure);
   return causes;
 }
 
@@ -54,10 +62,12 @@ std::vector<size_t> groupByCause(ArrayRef<Finding> findings) {
     for (const std::string &cause : causesOf(finding))
       classes.join(index, firstWith.try_emplace(cause, index).first->second);
     if (finding.line && finding.culprit == shortName(finding.function))
-      linesOfFailure[finding.function + finding.file + finding.failure].emplace(finding.line, index);
+      linesOfFailure[finding.function + finding.file + finding.failure].emplace(
+          finding.line, index);
   }
   for (const auto &entry : linesOfFailure)
-    for (auto [one, next] : llvm::zip(entry.second, llvm::drop_begin(entry.second)))
+    for (auto [one, next] :
+         llvm::zip(entry.second, llvm::drop_begin(entry.second)))
       if (next.first - one.first <= kNearLines)
         classes.join(one.second, next.second);
   std::vector<size_t> groups(findings.size());

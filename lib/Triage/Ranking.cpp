@@ -21,10 +21,14 @@ static int64_t scoreOf(const Finding &finding) {
   score -= finding.flaky ? 15 : 0;
   score -= std::min<int64_t>(finding.reducedOps / 4, 8);
   // Each of these outweighs all of the above.
-  bool unverified = !finding.validInput || StringRef(finding.pipeline).contains("-verify-each=0");
+  bool unverified = !finding.validInput ||
+                    StringRef(finding.pipeline).contains("-verify-each=0");
   bool deepNesting = finding.kind == "stack-overflow" &&
                      (finding.stage != "pass" || finding.reducedOps > 100);
-  return score + (deepNesting ? 100 : finding.testOnly ? 300 : unverified ? 500 : 700);
+  return score + (deepNesting        ? 100
+                  : finding.testOnly ? 300
+                  : unverified       ? 500
+                                     : 700);
 }
 
 double worthOf(const Finding &finding) {
@@ -36,7 +40,8 @@ void rankFindings(std::vector<Finding> &findings) {
   for (Finding &finding : findings)
     finding.score = scoreOf(finding);
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tuple(!a.isOpen(), -a.score, a.id) < std::tuple(!b.isOpen(), -b.score, b.id);
+    return std::tuple(!a.isOpen(), -a.score, a.id) <
+           std::tuple(!b.isOpen(), -b.score, b.id);
   });
   std::vector<size_t> groups = groupByCause(findings);
   std::map<size_t, size_t> leaders;

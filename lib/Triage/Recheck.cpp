@@ -4,13 +4,16 @@
 
 namespace mlirfuzz {
 
-Recheck Recheck::run(const Finding &finding, const Case &testCase, Replayer &replayer) {
+Recheck Recheck::run(const Finding &finding, const Case &testCase,
+                     Replayer &replayer) {
   Replay replay = replayer.replay(testCase);
-  for (int attempt = 0; attempt < 4 && finding.flaky && !replay.fault; ++attempt)
+  for (int attempt = 0; attempt < 4 && finding.flaky && !replay.fault;
+       ++attempt)
     replay = replayer.replay(testCase);
   // An edit of the blamed function changes the id, but mends nothing.
   if (replay.fault)
-    return {"live", replay.fault->id() == finding.id ? "" : "now: " + replay.summary()};
+    return {"live",
+            replay.fault->id() == finding.id ? "" : "now: " + replay.summary()};
 
   Stage stage = parseStage(finding.stage).value_or(Stage::Parse);
   bool reached = replay.stage >= std::min(stage, Stage::Pass);
@@ -19,8 +22,10 @@ Recheck Recheck::run(const Finding &finding, const Case &testCase, Replayer &rep
     reached = reached && replayer.reaches(testCase, finding.function);
   if (!reached)
     return {"stale", replay.summary()};
-  if (!finding.function.empty() && !isInstrumented(finding.file, finding.function))
-    return {"not-checkable", "this build has no assertions in " + finding.function};
+  if (!finding.function.empty() &&
+      !isInstrumented(finding.file, finding.function))
+    return {"not-checkable",
+            "this build has no assertions in " + finding.function};
   return {"fixed", replay.summary()};
 }
 

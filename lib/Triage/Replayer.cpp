@@ -23,7 +23,8 @@ std::string Replay::summary() const {
     return fault->title;
   if (stage == Stage::Done)
     return "runs without a fault";
-  std::string reason = printable(StringRef(error).split('\n').first.take_front(300));
+  std::string reason =
+      printable(StringRef(error).split('\n').first.take_front(300));
   if (stage == Stage::Setup)
     return "not run: " + reason;
   return (stage == Stage::Parse    ? "does not parse: "
@@ -47,7 +48,8 @@ static std::string runFresh(StringRef request) {
   if (request[0] == ListEdges) {
     std::string addresses;
     for (Feature feature : takeFeatures())
-      addresses += "0x" + llvm::utohexstr(coveragePoints()[feature >> 3].address) + " ";
+      addresses +=
+          "0x" + llvm::utohexstr(coveragePoints()[feature >> 3].address) + " ";
     return addresses;
   }
   std::string answer = answerFor(outcome);
@@ -72,9 +74,11 @@ static Sandbox::Service freshService() {
 Replayer::Replayer() : fresh(freshService()) {}
 
 Replay Replayer::call(Sandbox &sandbox, const Case &testCase, double seconds) {
-  Sandbox::Reply reply = sandbox.call(static_cast<char>(Run) + testCase.pack(), seconds);
+  Sandbox::Reply reply =
+      sandbox.call(static_cast<char>(Run) + testCase.pack(), seconds);
   if (reply.answer && !reply.answer->empty())
-    return {std::nullopt, static_cast<Stage>((*reply.answer)[0]), reply.answer->substr(1)};
+    return {std::nullopt, static_cast<Stage>((*reply.answer)[0]),
+            reply.answer->substr(1)};
   // MLIR exits on some errors of its user.
   if (!reply.answer && reply.crash.cause == Crash::None)
     return {std::nullopt, Stage::Pass,
@@ -93,7 +97,8 @@ Replay Replayer::tryQuickly(const Case &testCase, double seconds) {
     warm.emplace(Sandbox::Service{
         [this] { warmWorkspace.emplace(Workspace::Mode::Reused); },
         [this](StringRef request) {
-          return answerFor(execute(*warmWorkspace, Case::unpack(request.drop_front())));
+          return answerFor(
+              execute(*warmWorkspace, Case::unpack(request.drop_front())));
         },
         [this] { return warmWorkspace->recover(); }, /*keepLog=*/true});
   return call(*warm, testCase, seconds);
@@ -101,7 +106,9 @@ Replay Replayer::tryQuickly(const Case &testCase, double seconds) {
 
 bool Replayer::reaches(const Case &testCase, StringRef function) {
   std::string addresses =
-      fresh.call(static_cast<char>(ListEdges) + testCase.pack(), hangSeconds(testCase))
+      fresh
+          .call(static_cast<char>(ListEdges) + testCase.pack(),
+                hangSeconds(testCase))
           .answer.value_or("");
   std::string module = programPath() + "+";
   for (StringRef address : llvm::split(StringRef(addresses).rtrim(), ' '))

@@ -13,11 +13,16 @@ namespace json = llvm::json;
 
 namespace mlirfuzz {
 
-static constexpr Format kFormats[] = {Format::Text, Format::Bytecode, Format::SPIRV};
+static constexpr Format kFormats[] = {Format::Text, Format::Bytecode,
+                                      Format::SPIRV};
 
-std::string Store::path(StringRef id, const Twine &file) const { return joinPath(folder, id, file); }
+std::string Store::path(StringRef id, const Twine &file) const {
+  return joinPath(folder, id, file);
+}
 
-bool Store::contains(StringRef id) const { return fs::exists(path(id, "finding.json")); }
+bool Store::contains(StringRef id) const {
+  return fs::exists(path(id, "finding.json"));
+}
 
 std::vector<std::string> Store::ids() const {
   std::vector<std::string> all;
@@ -37,7 +42,8 @@ Expected<Finding> Store::load(StringRef id) const {
   if (!fromJSON(*value, finding, root))
     return llvm::createFileError(file, root.getError());
   if (finding.formatVersion > kFormatVersion)
-    return createStringError(file + " is of a newer mlirfuzz; upgrade to read it");
+    return createStringError(file +
+                             " is of a newer mlirfuzz; upgrade to read it");
   finding.id = id;
   return finding;
 }
@@ -52,13 +58,15 @@ Expected<std::vector<Finding>> Store::loadAll() const {
 }
 
 /// Reads the case in the file `stem` plus an extension; none if there is none.
-static Expected<std::optional<Case>> loadCase(const std::string &stem, StringRef pipeline) {
+static Expected<std::optional<Case>> loadCase(const std::string &stem,
+                                              StringRef pipeline) {
   for (Format format : kFormats) {
     std::string file = stem + extensionOf(format).str();
     if (!fs::exists(file))
       continue;
     Expected<std::string> bytes = readFile(file);
-    Expected<Case> testCase = bytes ? Case::decode(*bytes, format) : bytes.takeError();
+    Expected<Case> testCase =
+        bytes ? Case::decode(*bytes, format) : bytes.takeError();
     if (!testCase)
       return testCase.takeError();
     if (format != Format::Text)
@@ -103,11 +111,13 @@ Expected<bool> Store::addFiles(StringRef id, const Files &files) const {
   return llvm::createFileError(joinPath(folder, id), code);
 }
 
-Expected<bool> Store::add(const Finding &finding, const Case &original, StringRef stack) const {
-  return addFiles(finding.id,
-                  {{"finding.json", llvm::formatv("{0:2}\n", toJSON(finding))},
-                   {"original" + extensionOf(original.format).str(), original.encode()},
-                   {"stack.txt", stack.str()}});
+Expected<bool> Store::add(const Finding &finding, const Case &original,
+                          StringRef stack) const {
+  return addFiles(
+      finding.id,
+      {{"finding.json", llvm::formatv("{0:2}\n", toJSON(finding))},
+       {"original" + extensionOf(original.format).str(), original.encode()},
+       {"stack.txt", stack.str()}});
 }
 
 Error Store::merge(const Store &other, StringRef id) const {
@@ -132,18 +142,21 @@ Error Store::merge(const Store &other, StringRef id) const {
 }
 
 Error Store::update(StringRef id, function_ref<void(Finding &)> change) const {
-  Expected<FileLock> lock = FileLock::acquire(joinPath(folder, ".lock"), /*wait=*/true);
+  Expected<FileLock> lock =
+      FileLock::acquire(joinPath(folder, ".lock"), /*wait=*/true);
   Expected<Finding> finding = lock ? load(id) : lock.takeError();
   if (!finding)
     return finding.takeError();
   json::Value before = *finding;
   change(*finding);
   json::Value after = *finding;
-  return after == before ? Error::success() : writeJSON(path(id, "finding.json"), after);
+  return after == before ? Error::success()
+                         : writeJSON(path(id, "finding.json"), after);
 }
 
 Error Store::saveReduced(StringRef id, const Case &reduced) const {
-  return writeFile(path(id, "reduced" + extensionOf(reduced.format)), reduced.encode());
+  return writeFile(path(id, "reduced" + extensionOf(reduced.format)),
+                   reduced.encode());
 }
 
 } // namespace mlirfuzz

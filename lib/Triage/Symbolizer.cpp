@@ -10,7 +10,8 @@ static std::string symbolize(StringRef address) {
   auto [module, offsetText] = address.rsplit('+');
   uint64_t offset = 0;
   offsetText.getAsInteger(0, offset);
-  auto info = llvm::expectedToOptional(symbolizer.symbolizeInlinedCode(module, {offset}));
+  auto info = llvm::expectedToOptional(
+      symbolizer.symbolizeInlinedCode(module, {offset}));
   auto known = [](const std::string &text) {
     return text == llvm::DILineInfo::BadString ? "" : text;
   };
@@ -18,8 +19,10 @@ static std::string symbolize(StringRef address) {
   for (uint32_t index = 0; info && index < info->getNumberOfFrames(); ++index) {
     const llvm::DILineInfo &frame = info->getFrame(index);
     // Without line tables, the file is a guess from the symbol table.
-    answer += llvm::join_items("\t", known(frame.FunctionName), frame.Line || frame.StartLine ? known(frame.FileName) : "",
-                               llvm::utostr(frame.Line), llvm::utostr(frame.StartLine)) +
+    answer += llvm::join_items(
+                  "\t", known(frame.FunctionName),
+                  frame.Line || frame.StartLine ? known(frame.FileName) : "",
+                  llvm::utostr(frame.Line), llvm::utostr(frame.StartLine)) +
               "\n";
   }
   return answer;

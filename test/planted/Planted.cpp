@@ -22,7 +22,9 @@ static char *volatile pointer;
 
 static void plantedAssertion() { assert(sink == -1 && "planted assertion"); }
 static void plantedUnreachable() { llvm_unreachable("planted unreachable"); }
-static void plantedFatal() { llvm::report_fatal_error("planted fatal error 17"); }
+static void plantedFatal() {
+  llvm::report_fatal_error("planted fatal error 17");
+}
 static void plantedNull() { sink = *(pointer = nullptr) != 0; }
 static void plantedOverflow() { sink = (sink | INT64_MAX) + (sink | 1); }
 static void plantedHugeAllocation() { pointer = new char[size_t(1) << 33]; }
@@ -56,9 +58,12 @@ static void plantedRecursion() {
 }
 
 /// Fails in about every other process.
-static void plantedChance() { assert(getpid() / 2 * 2654435761U % 7 < 4 && "planted chance"); }
+static void plantedChance() {
+  assert(getpid() / 2 * 2654435761U % 7 < 4 && "planted chance");
+}
 
-/// No chain of mutations that libFuzzer makes in one go is long enough for this.
+/// No chain of mutations that libFuzzer makes in one go is long enough for
+/// this.
 static void plantedPuzzle(ArrayRef<int64_t> values) {
   if (values.size() == 7)
     if (values[0] == 0)
@@ -98,7 +103,8 @@ struct PlantedPass : PassWrapper<PlantedPass, OperationPass<ModuleOp>> {
     if (fault == "invalid")
       func::ReturnOp::create(builder, op->getLoc());
     if (fault == "undeclared" && op->getNumOperands())
-      math::AbsIOp::create(builder, op->getLoc(), op->getOperand(0).getType(), op->getOperand(0));
+      math::AbsIOp::create(builder, op->getLoc(), op->getOperand(0).getType(),
+                           op->getOperand(0));
   }
 
   void runOnOperation() override {

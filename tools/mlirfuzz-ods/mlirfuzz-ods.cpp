@@ -24,9 +24,10 @@ using Strings = std::vector<std::string>;
 
 static cl::list<std::string> inputs(cl::Positional, cl::desc("<.td files>"),
                                     cl::OneOrMore);
-static cl::list<std::string> includeFolders("I", cl::Prefix,
-                                            cl::desc("Folder of included files"));
-static cl::opt<std::string> output("o", cl::Required, cl::desc("The JSON file"));
+static cl::list<std::string>
+    includeFolders("I", cl::Prefix, cl::desc("Folder of included files"));
+static cl::opt<std::string> output("o", cl::Required,
+                                   cl::desc("The JSON file"));
 
 static Strings enumExamples(const tblgen::Attribute &attribute) {
   const Record &def = attribute.getDef();
@@ -38,9 +39,11 @@ static Strings enumExamples(const tblgen::Attribute &attribute) {
       examples.push_back(std::to_string(item.getValue()) + " : i" +
                          std::to_string(info.getBitwidth()));
     } else if (auto mnemonic = def.getValueAsOptionalString("mnemonic")) {
-      bool hasBrackets =
-          def.getValueAsOptionalString("assemblyFormat").value_or("").contains('<');
-      StringRef dialect = def.getValueAsDef("dialect")->getValueAsString("name");
+      bool hasBrackets = def.getValueAsOptionalString("assemblyFormat")
+                             .value_or("")
+                             .contains('<');
+      StringRef dialect =
+          def.getValueAsDef("dialect")->getValueAsString("name");
       examples.push_back(("#" + dialect + "<" + *mnemonic +
                           (hasBrackets ? "<" : " ") + item.getStr() +
                           (hasBrackets ? ">>" : ">"))
@@ -69,10 +72,11 @@ static Strings examplesOf(const tblgen::Attribute &attribute) {
     std::string rest = (storage == "FloatAttr" ? ".0 : " : " : ") + type;
     return {"0" + rest, "1" + rest, "2" + rest, "4" + rest};
   }
-  auto lists = [](const std::string &open, const std::string &close) -> Strings {
+  auto lists = [](const std::string &open,
+                  const std::string &close) -> Strings {
     Strings all;
-    for (const char *items : {"0", "1", "0, 1", "1, 1", "1, 0, 2", "1, 1, 1",
-                              "0, 0, 0, 0"})
+    for (const char *items :
+         {"0", "1", "0, 1", "1, 1", "1, 0, 2", "1, 1, 1", "0, 0, 0, 0"})
       all.push_back(open + items + close);
     return all;
   };
@@ -94,8 +98,9 @@ static Strings examplesOf(const tblgen::Attribute &attribute) {
       .Case("TypeAttr", {"i32", "f32", "() -> ()", "memref<4xf32>"})
       .Case("DictionaryAttr", {"{}"})
       .Case("DenseBoolArrayAttr", {"array<i1>", "array<i1: true, false>"})
-      .Case("AffineMapAttr", {"affine_map<(d0) -> (d0)>", "affine_map<() -> (0)>",
-                              "affine_map<(d0, d1) -> (d0, d1)>"})
+      .Case("AffineMapAttr",
+            {"affine_map<(d0) -> (d0)>", "affine_map<() -> (0)>",
+             "affine_map<(d0, d1) -> (d0, d1)>"})
       .Cases({"SymbolRefAttr", "FlatSymbolRefAttr"}, {"@f"})
       .Cases({"Attribute", "TypedAttr"}, {"0 : i32", "1.0 : f32", "0 : index"})
       .Cases({"ElementsAttr", "DenseElementsAttr", "DenseIntElementsAttr"},
@@ -143,14 +148,15 @@ static json::Object describeOp(const tblgen::Operator &op,
           {"optional", attribute.isOptional() || attribute.hasDefaultValue()},
           {"examples", examplesOf(attribute)}});
   Strings terminators = opsInTrait(op, "ImplicitTerminator<", opOfClass);
-  return json::Object{{"class", StringRef(op.getQualCppClassName()).ltrim(':').str()},
-{"operands", describeValues(op.getOperands())},
-                      {"results", describeValues(op.getResults())},
-                      {"attributes", std::move(attributes)},
-                      {"regions", op.getNumRegions()},
-                      {"successors", op.getNumSuccessors()},
-                      {"terminator", terminators.empty() ? "" : terminators[0]},
-                      {"parents", opsInTrait(op, "HasParent<", opOfClass)}};
+  return json::Object{
+      {"class", StringRef(op.getQualCppClassName()).ltrim(':').str()},
+      {"operands", describeValues(op.getOperands())},
+      {"results", describeValues(op.getResults())},
+      {"attributes", std::move(attributes)},
+      {"regions", op.getNumRegions()},
+      {"successors", op.getNumSuccessors()},
+      {"terminator", terminators.empty() ? "" : terminators[0]},
+      {"parents", opsInTrait(op, "HasParent<", opOfClass)}};
 }
 
 int main(int argc, char **argv) {
@@ -179,16 +185,20 @@ int main(int argc, char **argv) {
     }
     for (const tblgen::Operator &op : operators)
       ops[op.getOperationName()] = describeOp(op, opOfClass);
-    for (const Record *def : records.getAllDerivedDefinitionsIfDefined("EnumInfo")) {
+    for (const Record *def :
+         records.getAllDerivedDefinitionsIfDefined("EnumInfo")) {
       Strings cases;
       for (const tblgen::EnumCase &item : tblgen::EnumInfo(def).getAllCases())
         cases.push_back(item.getStr().str());
       enums.insert(cases);
     }
-    for (const Record *def : records.getAllDerivedDefinitionsIfDefined("TypeDef"))
-      if (tblgen::TypeDef type(def); type.getMnemonic() && !type.getNumParameters())
+    for (const Record *def :
+         records.getAllDerivedDefinitionsIfDefined("TypeDef"))
+      if (tblgen::TypeDef type(def);
+          type.getMnemonic() && !type.getNumParameters())
         types.insert(
-            ("!" + type.getDialect().getName() + "." + *type.getMnemonic()).str());
+            ("!" + type.getDialect().getName() + "." + *type.getMnemonic())
+                .str());
   }
   llvm::ExitOnError()(llvm::writeToOutput(output, [&](raw_ostream &os) {
     os << json::Value(json::Object{{"ops", std::move(ops)},

@@ -40,14 +40,16 @@ unsigned coreCount();
 
 /// Finishes the findings unless `interrupted`, writes the reports and prints
 /// the best findings.
-Status conclude(const Folder &folder, const TriageFlags &flags, const TriageOptions &options,
-                bool interrupted);
+Status conclude(const Folder &folder, const TriageFlags &flags,
+                const TriageOptions &options, bool interrupted);
 
 /// The value of a --pipeline option, if it was given.
-Expected<std::optional<Pipeline>> parsePipelineFlag(const cl::opt<std::string> &flag);
+Expected<std::optional<Pipeline>>
+parsePipelineFlag(const cl::opt<std::string> &flag);
 
 inline constexpr llvm::StringLiteral kPipelineHelp =
-    "What to run instead of what the file says: mlir-opt's flags, or a pass pipeline";
+    "What to run instead of what the file says: mlir-opt's flags, or a pass "
+    "pipeline";
 
 } // namespace mlirfuzz
 

@@ -13,32 +13,48 @@ namespace mlirfuzz {
 static Status list();
 static Status report();
 static Status mark();
-static Command listCommand("list", "List a folder's findings, best first", list);
-static Command reportCommand("report", "Write a folder's HTML, JSON and SARIF reports", report);
-static Command markCommand("mark", "Set the status of a finding and its group", mark);
-static cl::opt<std::string> root(cl::Positional, cl::Required, cl::sub(listCommand),
-                                 cl::sub(reportCommand), cl::sub(markCommand), cl::desc("DIR"));
-static cl::opt<bool> all("all", cl::sub(listCommand),
-                         cl::desc("Also each group's other findings, and those dealt with"));
-static cl::opt<bool> asJSON("json", cl::sub(listCommand), cl::desc("Every finding, as JSON"));
-static cl::opt<bool> asSARIF("sarif", cl::sub(listCommand), cl::desc("Every finding, as SARIF"));
-static cl::opt<bool> asSignatures("signatures", cl::sub(listCommand),
-                                  cl::desc("Every finding, as a file for --known"));
-static cl::opt<std::string> id(cl::Positional, cl::Required, cl::sub(markCommand), cl::desc("ID"));
-static cl::opt<std::string> status(cl::Positional, cl::Required, cl::sub(markCommand),
-                                   cl::desc("new|reported|duplicate|ignored|fixed"));
-static cl::opt<std::string> url("url", cl::sub(markCommand), cl::value_desc("URL"),
+static Command listCommand("list", "List a folder's findings, best first",
+                           list);
+static Command reportCommand("report",
+                             "Write a folder's HTML, JSON and SARIF reports",
+                             report);
+static Command markCommand("mark", "Set the status of a finding and its group",
+                           mark);
+static cl::opt<std::string> root(cl::Positional, cl::Required,
+                                 cl::sub(listCommand), cl::sub(reportCommand),
+                                 cl::sub(markCommand), cl::desc("DIR"));
+static cl::opt<bool>
+    all("all", cl::sub(listCommand),
+        cl::desc("Also each group's other findings, and those dealt with"));
+static cl::opt<bool> asJSON("json", cl::sub(listCommand),
+                            cl::desc("Every finding, as JSON"));
+static cl::opt<bool> asSARIF("sarif", cl::sub(listCommand),
+                             cl::desc("Every finding, as SARIF"));
+static cl::opt<bool>
+    asSignatures("signatures", cl::sub(listCommand),
+                 cl::desc("Every finding, as a file for --known"));
+static cl::opt<std::string> id(cl::Positional, cl::Required,
+                               cl::sub(markCommand), cl::desc("ID"));
+static cl::opt<std::string>
+    status(cl::Positional, cl::Required, cl::sub(markCommand),
+           cl::desc("new|reported|duplicate|ignored|fixed"));
+static cl::opt<std::string> url("url", cl::sub(markCommand),
+                                cl::value_desc("URL"),
                                 cl::desc("Where it is reported"));
-static cl::opt<bool> alone("alone", cl::sub(markCommand),
-                           cl::desc("Leave the other findings of its group as they are"));
+static cl::opt<bool>
+    alone("alone", cl::sub(markCommand),
+          cl::desc("Leave the other findings of its group as they are"));
 
 static Status list() {
   Expected<Folder> folder = Folder::open(root);
-  Expected<std::vector<Finding>> findings = folder ? folder->store().loadAll() : folder.takeError();
+  Expected<std::vector<Finding>> findings =
+      folder ? folder->store().loadAll() : folder.takeError();
   if (!findings)
     return findings.takeError();
   if (asJSON || asSARIF)
-    llvm::outs() << llvm::formatv("{0:2}\n", asJSON ? llvm::json::Value(*findings) : renderSARIF(*findings));
+    llvm::outs() << llvm::formatv("{0:2}\n", asJSON
+                                                 ? llvm::json::Value(*findings)
+                                                 : renderSARIF(*findings));
   else if (asSignatures)
     for (const Finding &finding : *findings)
       llvm::outs() << KnownFindings::format(finding) << "\n";
@@ -49,7 +65,8 @@ static Status list() {
 
 static Status report() {
   Expected<Folder> folder = Folder::open(root);
-  if (Error error = folder ? writeReports(*folder).takeError() : folder.takeError())
+  if (Error error =
+          folder ? writeReports(*folder).takeError() : folder.takeError())
     return error;
   llvm::outs() << joinPath(folder->report(), "index.html") << "\n";
   return 0;
@@ -57,22 +74,30 @@ static Status report() {
 
 static Status mark() {
   if (!llvm::is_contained(userStatuses(), status))
-    return createStringError("unknown status '" + status + "'; use " + llvm::join(userStatuses(), ", "));
+    return createStringError("unknown status '" + status + "'; use " +
+                             llvm::join(userStatuses(), ", "));
   if (status == "reported" && url.empty())
     return createStringError("say where it is reported, with --url");
-  if (llvm::any_of(url.getValue(), [](char c) { return c == ' ' || !llvm::isPrint(c); }))
+  if (llvm::any_of(url.getValue(),
+                   [](char c) { return c == ' ' || !llvm::isPrint(c); }))
     return createStringError("--url must be ASCII without spaces");
   Expected<Folder> folder = Folder::open(root);
-  Expected<std::vector<Finding>> findings = folder ? folder->store().loadAll() : folder.takeError();
+  Expected<std::vector<Finding>> findings =
+      folder ? folder->store().loadAll() : folder.takeError();
   if (!findings)
     return findings.takeError();
-  auto isMeant = [](const Finding &finding) { return StringRef(finding.id).starts_with(id); };
+  auto isMeant = [](const Finding &finding) {
+    return StringRef(finding.id).starts_with(id);
+  };
   if (llvm::count_if(*findings, isMeant) != 1)
-    return createStringError("'" + id + "' is not the start of exactly one id; see `mlirfuzz list --all`");
+    return createStringError(
+        "'" + id +
+        "' is not the start of exactly one id; see `mlirfuzz list --all`");
   const Finding &meant = *llvm::find_if(*findings, isMeant);
   for (const Finding &finding : *findings) {
     // A member that has a status of its own keeps it.
-    if (&finding != &meant && (alone || finding.group != meant.group || finding.status != meant.status))
+    if (&finding != &meant && (alone || finding.group != meant.group ||
+                               finding.status != meant.status))
       continue;
     if (Error error = folder->store().update(finding.id, [](Finding &stored) {
           stored.status = status;

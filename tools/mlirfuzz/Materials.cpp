@@ -9,12 +9,16 @@ namespace mlirfuzz {
 
 static Status harvestTests();
 static Status writeDictionaries();
-static Command harvestCommand("harvest", "Turn lit tests into seeds", harvestTests);
-static Command dictionariesCommand("dictionaries", "Write the dictionaries", writeDictionaries);
-static cl::list<std::string> paths(cl::Positional, cl::OneOrMore, cl::sub(harvestCommand),
+static Command harvestCommand("harvest", "Turn lit tests into seeds",
+                              harvestTests);
+static Command dictionariesCommand("dictionaries", "Write the dictionaries",
+                                   writeDictionaries);
+static cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
+                                   cl::sub(harvestCommand),
                                    cl::desc("PATH..."));
 static cl::opt<std::string> out("out", cl::Required, cl::sub(harvestCommand),
-                                cl::sub(dictionariesCommand), cl::value_desc("DIR"),
+                                cl::sub(dictionariesCommand),
+                                cl::value_desc("DIR"),
                                 cl::desc("The folder to write to"));
 
 static Status harvestTests() {
@@ -28,7 +32,8 @@ static Status harvestTests() {
 
 static Status writeDictionaries() {
   Error error = makeFolder(out);
-  if (error || (error = writeFile(joinPath(out, "mlir.dict"), mlirDictionary())) ||
+  if (error ||
+      (error = writeFile(joinPath(out, "mlir.dict"), mlirDictionary())) ||
       (error = writeFile(joinPath(out, "spirv.dict"), spirvDictionary())))
     return error;
   return 0;

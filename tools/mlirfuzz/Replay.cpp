@@ -11,23 +11,33 @@ namespace mlirfuzz {
 
 static Status replay();
 static Status reduce();
-static Command replayCommand("replay", "Run a file and describe its fault", replay);
-static Command reduceCommand("reduce", "Make a failing file as small as it can be", reduce);
-static cl::opt<std::string> file(cl::Positional, cl::Required, cl::sub(replayCommand),
-                                 cl::sub(reduceCommand), cl::desc("FILE"));
-static cl::opt<std::string> pipelineFlag("pipeline", cl::sub(replayCommand), cl::sub(reduceCommand),
-                                         cl::value_desc("P"), cl::desc(kPipelineHelp));
-static cl::opt<std::string> output("o", cl::Required, cl::sub(reduceCommand), cl::value_desc("FILE"),
+static Command replayCommand("replay", "Run a file and describe its fault",
+                             replay);
+static Command reduceCommand("reduce",
+                             "Make a failing file as small as it can be",
+                             reduce);
+static cl::opt<std::string> file(cl::Positional, cl::Required,
+                                 cl::sub(replayCommand), cl::sub(reduceCommand),
+                                 cl::desc("FILE"));
+static cl::opt<std::string> pipelineFlag("pipeline", cl::sub(replayCommand),
+                                         cl::sub(reduceCommand),
+                                         cl::value_desc("P"),
+                                         cl::desc(kPipelineHelp));
+static cl::opt<std::string> output("o", cl::Required, cl::sub(reduceCommand),
+                                   cl::value_desc("FILE"),
                                    cl::desc("Where to write the reduced case"));
-static cl::opt<std::string> toolPath("tool", cl::sub(reduceCommand), cl::value_desc("PATH"),
-                                     cl::desc("Keep the crash of this mlir-opt-like program"));
+static cl::opt<std::string>
+    toolPath("tool", cl::sub(reduceCommand), cl::value_desc("PATH"),
+             cl::desc("Keep the crash of this mlir-opt-like program"));
 
 static Expected<std::vector<Input>> readFileFlag() {
   auto pipeline = parsePipelineFlag(pipelineFlag);
   if (!pipeline)
     return pipeline.takeError();
   std::vector<Input> inputs = readInputs(file, *pipeline);
-  if (llvm::none_of(inputs, [](const Input &input) { return input.testCase.has_value(); }))
+  if (llvm::none_of(inputs, [](const Input &input) {
+        return input.testCase.has_value();
+      }))
     return createStringError(inputs[0].label + ": " + inputs[0].problem);
   return inputs;
 }
@@ -39,8 +49,9 @@ static Status replay() {
   Replayer replayer;
   bool hasFault = false, hasRefusal = false;
   for (const Input &input : *inputs) {
-    Replay result = input.testCase ? replayer.replay(*input.testCase)
-                                   : Replay{std::nullopt, Stage::Setup, input.problem};
+    Replay result = input.testCase
+                        ? replayer.replay(*input.testCase)
+                        : Replay{std::nullopt, Stage::Setup, input.problem};
     hasFault |= result.fault.has_value();
     hasRefusal |= !result.fault && result.stage == Stage::Setup;
     llvm::outs() << input.label << ": ";
@@ -55,7 +66,8 @@ static Status replay() {
 static Status writeReduced(const Case &original, const Case &reduced) {
   if (Error error = writeFile(output, reduced.encode()))
     return error;
-  llvm::outs() << original.body.size() << " -> " << reduced.body.size() << " bytes\n"
+  llvm::outs() << original.body.size() << " -> " << reduced.body.size()
+               << " bytes\n"
                << reduced.command(output) << "\n";
   return 0;
 }
@@ -85,7 +97,8 @@ static Status reduce() {
       reason = result.summary();
       if (result.fault) {
         llvm::outs() << reason << "\n";
-        return writeReduced(testCase, reducer.reduce(testCase, *result.fault, replayer));
+        return writeReduced(testCase,
+                            reducer.reduce(testCase, *result.fault, replayer));
       }
     }
   }

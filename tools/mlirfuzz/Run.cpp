@@ -9,27 +9,38 @@ namespace mlirfuzz {
 static Status run();
 static Command command("run", "Fuzz, and triage what is found", run);
 static TriageFlags flags(command);
-static cl::list<std::string> targets(cl::Positional, cl::sub(command), cl::desc("[TARGET...]"));
-static cl::opt<std::string> duration("time", cl::sub(command), cl::value_desc("10m"),
+static cl::list<std::string> targets(cl::Positional, cl::sub(command),
+                                     cl::desc("[TARGET...]"));
+static cl::opt<std::string> duration(
+    "time", cl::sub(command), cl::value_desc("10m"),
     cl::desc("How long to fuzz, in s, m, h or d (default: until Ctrl-C)"));
-static cl::opt<std::string> engine("engine", cl::sub(command), cl::init("libfuzzer"),
-    cl::value_desc("libfuzzer"), cl::desc("The fuzzing engine"));
-static cl::list<std::string> seeds("seeds", cl::sub(command), cl::value_desc("PATH"),
-    cl::desc("A file or a folder of further seeds"));
-static cl::opt<bool> noDefaultSeeds("no-default-seeds", cl::sub(command),
+static cl::opt<std::string> engine("engine", cl::sub(command),
+                                   cl::init("libfuzzer"),
+                                   cl::value_desc("libfuzzer"),
+                                   cl::desc("The fuzzing engine"));
+static cl::list<std::string>
+    seeds("seeds", cl::sub(command), cl::value_desc("PATH"),
+          cl::desc("A file or a folder of further seeds"));
+static cl::opt<bool> noDefaultSeeds(
+    "no-default-seeds", cl::sub(command),
     cl::desc("Leave out the project's seeds and upstream's tests"));
-static cl::list<std::string> passes("passes", cl::sub(command), cl::CommaSeparated,
-    cl::value_desc("A,B"), cl::desc("Run only these passes"));
-static cl::list<std::string> dialects("dialects", cl::sub(command), cl::CommaSeparated,
-    cl::value_desc("A,B"), cl::desc("Concentrate on these dialects"));
-static cl::opt<uint64_t> seed("seed", cl::sub(command), cl::value_desc("N"),
-    cl::desc("The seed of the random numbers (default: a random one)"));
-static cl::opt<std::string> until("until", cl::sub(command), cl::value_desc("TEXT"),
-    cl::desc("Stop at the first new finding with TEXT in its title"));
+static cl::list<std::string> passes("passes", cl::sub(command),
+                                    cl::CommaSeparated, cl::value_desc("A,B"),
+                                    cl::desc("Run only these passes"));
+static cl::list<std::string>
+    dialects("dialects", cl::sub(command), cl::CommaSeparated,
+             cl::value_desc("A,B"), cl::desc("Concentrate on these dialects"));
+static cl::opt<uint64_t>
+    seed("seed", cl::sub(command), cl::value_desc("N"),
+         cl::desc("The seed of the random numbers (default: a random one)"));
+static cl::opt<std::string>
+    until("until", cl::sub(command), cl::value_desc("TEXT"),
+          cl::desc("Stop at the first new finding with TEXT in its title"));
 static cl::opt<bool> noFeedback("no-feedback", cl::sub(command),
-    cl::desc("For measurements: ignore coverage"));
-static cl::opt<bool> byteMutation("byte-mutation", cl::sub(command),
-    cl::desc("For measurements: use only libFuzzer's mutations"));
+                                cl::desc("For measurements: ignore coverage"));
+static cl::opt<bool>
+    byteMutation("byte-mutation", cl::sub(command),
+                 cl::desc("For measurements: use only libFuzzer's mutations"));
 
 static Expected<double> parseDuration(StringRef text) {
   double unit = text.consume_back("d")   ? 86400
@@ -38,18 +49,22 @@ static Expected<double> parseDuration(StringRef text) {
                                          : (text.consume_back("s"), 1);
   double number = 0;
   if (text.getAsDouble(number) || !(number > 0))
-    return createStringError("--time takes a positive duration, such as 90s, 10m or 2h");
+    return createStringError(
+        "--time takes a positive duration, such as 90s, 10m or 2h");
   return number * unit;
 }
 
 static Status run() {
   if (engine != "libfuzzer")
-    return createStringError("the engine '" + engine + "' is not supported; use --engine libfuzzer");
+    return createStringError("the engine '" + engine +
+                             "' is not supported; use --engine libfuzzer");
   CampaignOptions options;
   for (const std::string &target : targets)
     if (!llvm::is_contained(options.targets, target))
       options.targets.push_back(target);
-  options.settings = {seeds, !noDefaultSeeds, {passes, dialects}, !noFeedback, !byteMutation, "", ""};
+  options.settings = {seeds,       !noDefaultSeeds, {passes, dialects},
+                      !noFeedback, !byteMutation,   "",
+                      ""};
   options.jobs = flags.jobs;
   options.seed = seed.getNumOccurrences() ? seed : std::random_device()();
   options.until = until;
@@ -59,17 +74,20 @@ static Status run() {
   if (Error error = options.check())
     return error;
   Expected<TriageOptions> triage = flags.get();
-  Expected<Folder> folder = triage ? Folder::openForRun(flags.out) : triage.takeError();
+  Expected<Folder> folder =
+      triage ? Folder::openForRun(flags.out) : triage.takeError();
   if (!folder)
     return folder.takeError();
 
   StatusDisplay display;
-  Expected<bool> interrupted = runCampaign(
-      *folder, options, *triage, [&](const Progress &progress) { display.show(progress); });
+  Expected<bool> interrupted =
+      runCampaign(*folder, options, *triage,
+                  [&](const Progress &progress) { display.show(progress); });
   if (!interrupted)
     return interrupted.takeError();
   // Triage has had a core beside the workers' all along.
-  triage->jobs = std::min(flags.jobs + 1, std::max<unsigned>(flags.jobs, coreCount()));
+  triage->jobs =
+      std::min(flags.jobs + 1, std::max<unsigned>(flags.jobs, coreCount()));
   return conclude(*folder, flags, *triage, *interrupted);
 }
 

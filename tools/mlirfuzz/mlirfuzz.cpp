@@ -18,7 +18,9 @@ std::vector<Command *> &Command::all() {
   return commands;
 }
 
-unsigned coreCount() { return llvm::hardware_concurrency().compute_thread_count(); }
+unsigned coreCount() {
+  return llvm::hardware_concurrency().compute_thread_count();
+}
 
 TriageFlags::TriageFlags(Command &command)
     : out("out", cl::sub(command), cl::Required, cl::value_desc("DIR"),
@@ -29,8 +31,9 @@ TriageFlags::TriageFlags(Command &command)
             cl::desc("A further mlir-opt to try each finding on")),
       known("known", cl::sub(command), cl::value_desc("FILE"),
             cl::desc("Findings that are dealt with, from `list --signatures`")),
-      noReduce("no-reduce", cl::sub(command),
-               cl::desc("Leave reduction and confirmation to a later `triage`")),
+      noReduce(
+          "no-reduce", cl::sub(command),
+          cl::desc("Leave reduction and confirmation to a later `triage`")),
       failOnNew("fail-on-new", cl::sub(command),
                 cl::desc("Exit with status 1 if a finding is open")) {}
 
@@ -42,8 +45,9 @@ Expected<TriageOptions> TriageFlags::get() const {
   options.reduce = !noReduce;
   Expected<ExternalTool> stock = ExternalTool::stock();
   if (!stock)
-    return createStringError("the stock tool is missing: " + toString(stock.takeError()) +
-                             ", or install it with scripts/install-packages.sh");
+    return createStringError(
+        "the stock tool is missing: " + toString(stock.takeError()) +
+        ", or install it with scripts/install-packages.sh");
   options.tools.push_back(std::move(*stock));
   for (const std::string &path : tools) {
     Expected<ExternalTool> tool = ExternalTool::open(path);
@@ -57,9 +61,10 @@ Expected<TriageOptions> TriageFlags::get() const {
   return options;
 }
 
-Status conclude(const Folder &folder, const TriageFlags &flags, const TriageOptions &options,
-                bool interrupted) {
-  if (Error error = interrupted ? Error::success() : finishFindings(folder, options))
+Status conclude(const Folder &folder, const TriageFlags &flags,
+                const TriageOptions &options, bool interrupted) {
+  if (Error error =
+          interrupted ? Error::success() : finishFindings(folder, options))
     return error;
   Expected<std::vector<Finding>> findings = writeReports(folder);
   if (!findings)
@@ -69,13 +74,17 @@ Status conclude(const Folder &folder, const TriageFlags &flags, const TriageOpti
   llvm::outs() << "\n";
   printFindings(llvm::outs(), *findings, /*all=*/false, shown);
   llvm::outs() << "All of them: mlirfuzz list " << quoted
-               << "\nIn a browser: " << joinPath(folder.report(), "index.html") << "\n";
+               << "\nIn a browser: " << joinPath(folder.report(), "index.html")
+               << "\n";
   if (interrupted)
-    llvm::outs() << "To reduce the rest: mlirfuzz triage --out " << quoted << "\n";
-  return flags.failOnNew && llvm::any_of(*findings, [](auto &f) { return f.isOpen(); });
+    llvm::outs() << "To reduce the rest: mlirfuzz triage --out " << quoted
+                 << "\n";
+  return flags.failOnNew &&
+         llvm::any_of(*findings, [](auto &f) { return f.isOpen(); });
 }
 
-Expected<std::optional<Pipeline>> parsePipelineFlag(const cl::opt<std::string> &flag) {
+Expected<std::optional<Pipeline>>
+parsePipelineFlag(const cl::opt<std::string> &flag) {
   if (!flag.getNumOccurrences())
     return std::nullopt;
   Expected<Pipeline> pipeline = Pipeline::parse(flag);
@@ -89,7 +98,8 @@ Expected<std::optional<Pipeline>> parsePipelineFlag(const cl::opt<std::string> &
 using namespace mlirfuzz;
 
 // Reports come with addresses, which a Symbolizer resolves once for all runs.
-// LeakSanitizer's options are read after AddressSanitizer's, into the same flags.
+// LeakSanitizer's options are read after AddressSanitizer's, into the same
+// flags.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" const char *__lsan_default_options() { return "symbolize=0"; }
 
@@ -99,9 +109,11 @@ int main(int argc, char **argv) {
   cl::SetVersionPrinter([](raw_ostream &os) {
     os << "mlirfuzz " MLIRFUZZ_VERSION " on MLIR " << mlirVersion() << "\n";
   });
-  if (!cl::ParseCommandLineOptions(argc, argv, "A coverage-guided fuzzer for MLIR\n", &llvm::errs()))
+  if (!cl::ParseCommandLineOptions(
+          argc, argv, "A coverage-guided fuzzer for MLIR\n", &llvm::errs()))
     return 2;
-  auto chosen = llvm::find_if(Command::all(), [](Command *command) { return bool(*command); });
+  auto chosen = llvm::find_if(Command::all(),
+                              [](Command *command) { return bool(*command); });
   if (chosen == Command::all().end()) {
     cl::PrintHelpMessage();
     return 2;

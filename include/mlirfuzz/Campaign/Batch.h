@@ -18,9 +18,10 @@ struct InputResult {
 /// Merges the campaign folders among `paths` into `folder`, replays all other
 /// files, and rechecks the findings that were there before. Records the results
 /// in the folder's index of inputs.
-Expected<std::vector<InputResult>> triageFiles(const Folder &folder, ArrayRef<std::string> paths,
-                                               const std::optional<Pipeline> &pipeline,
-                                               const TriageOptions &options);
+Expected<std::vector<InputResult>>
+triageFiles(const Folder &folder, ArrayRef<std::string> paths,
+            const std::optional<Pipeline> &pipeline,
+            const TriageOptions &options);
 
 } // namespace mlirfuzz
 

@@ -18,11 +18,17 @@ public:
 
   StringRef path() const { return root; }
   Store store() const { return Store(joinPath(root, "findings")); }
-  std::string corpus(StringRef target) const { return joinPath(root, "corpus", target); }
+  std::string corpus(StringRef target) const {
+    return joinPath(root, "corpus", target);
+  }
   std::string queue() const { return joinPath(root, "queue"); }
   std::string workers() const { return joinPath(root, "workers"); }
-  std::string workerStatistics(StringRef name) const { return joinPath(workers(), name + ".json"); }
-  std::string workerLog(StringRef name) const { return joinPath(workers(), name + ".log"); }
+  std::string workerStatistics(StringRef name) const {
+    return joinPath(workers(), name + ".json");
+  }
+  std::string workerLog(StringRef name) const {
+    return joinPath(workers(), name + ".log");
+  }
   std::string inputIndex() const { return joinPath(root, "inputs.json"); }
   std::string report() const { return joinPath(root, "report"); }
 

@@ -19,8 +19,8 @@ namespace mlirfuzz {
 ///   spirv      each SPIR-V module, serialized
 ///
 /// Returns how many each folder got.
-Expected<std::map<std::string, size_t>> harvest(ArrayRef<std::string> paths, StringRef output,
-                                                unsigned jobs);
+Expected<std::map<std::string, size_t>>
+harvest(ArrayRef<std::string> paths, StringRef output, unsigned jobs);
 
 } // namespace mlirfuzz
 

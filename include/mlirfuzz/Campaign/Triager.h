@@ -43,7 +43,8 @@ public:
   Error recheck(StringRef id);
 
 private:
-  Expected<Verdict> admitForeign(const Case &testCase, const Origin &origin, Verdict here);
+  Expected<Verdict> admitForeign(const Case &testCase, const Origin &origin,
+                                 Verdict here);
 
   Store store;
   const TriageOptions &options;
@@ -57,7 +58,8 @@ Error finishFindings(const Folder &folder, const TriageOptions &options);
 /// Calls `work` for each index below `count`, in `options.jobs` processes that
 /// each have a Triager.
 Expected<std::vector<std::string>>
-mapWithTriagers(const Folder &folder, const TriageOptions &options, size_t count,
+mapWithTriagers(const Folder &folder, const TriageOptions &options,
+                size_t count,
                 function_ref<Expected<std::string>(Triager &, size_t)> work);
 
 } // namespace mlirfuzz

@@ -15,14 +15,15 @@ namespace mlirfuzz {
 std::vector<std::string> availableTargets();
 
 /// The statistics that each worker of the folder has last written.
-std::map<std::string, WorkerStatistics> readWorkerStatistics(const Folder &folder);
+std::map<std::string, WorkerStatistics>
+readWorkerStatistics(const Folder &folder);
 
 /// There may be more workers than cores. Those whose turn it is not are paused,
 /// so that they keep what they have learned.
 class Workers {
 public:
-  Workers(const Folder &folder, ArrayRef<std::string> targets, const Settings &settings,
-          unsigned jobs, uint64_t seed);
+  Workers(const Folder &folder, ArrayRef<std::string> targets,
+          const Settings &settings, unsigned jobs, uint64_t seed);
   Workers(const Workers &) = delete;
   /// Kills all.
   ~Workers();

@@ -9,7 +9,7 @@ namespace mlirfuzz {
 
 struct Token {
   enum Kind : uint8_t {
-    Word,   ///< A keyword, a builtin type or an op's name.
+    Word, ///< A keyword, a builtin type or an op's name.
     Number,
     String,
     Value,  ///< %name

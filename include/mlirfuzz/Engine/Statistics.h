@@ -24,7 +24,8 @@ struct WorkerStatistics {
 
 llvm::json::Value toJSON(const Yield &yield);
 llvm::json::Value toJSON(const WorkerStatistics &statistics);
-bool fromJSON(const llvm::json::Value &value, Yield &out, llvm::json::Path path);
+bool fromJSON(const llvm::json::Value &value, Yield &out,
+              llvm::json::Path path);
 bool fromJSON(const llvm::json::Value &value, WorkerStatistics &out,
               llvm::json::Path path);
 

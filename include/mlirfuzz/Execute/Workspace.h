@@ -55,7 +55,8 @@ public:
   void remember(std::string body, OwnedOp module);
 
   /// Runs the passes on `root`.
-  mlir::LogicalResult runPasses(const Pipeline &pipeline, mlir::Operation *root);
+  mlir::LogicalResult runPasses(const Pipeline &pipeline,
+                                mlir::Operation *root);
 
   /// Whether a step that has run names `dialect` among those that it needs.
   bool declares(const PassStep &step, StringRef dialect);

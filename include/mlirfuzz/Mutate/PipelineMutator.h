@@ -19,11 +19,12 @@ public:
 
   /// Drops the steps that are out of focus, nests the others to suit `module`,
   /// and adds one if none is left. Charges the current mutant to the passes.
-  void fit(Pipeline &pipeline, mlir::ModuleOp module, mlir::OperationName subject,
-           Random &random);
+  void fit(Pipeline &pipeline, mlir::ModuleOp module,
+           mlir::OperationName subject, Random &random);
 
   /// The pass of rank `rank` among those that concern `ops`, if there is one.
-  std::optional<PassStep> concerning(ArrayRef<mlir::OperationName> ops, size_t rank);
+  std::optional<PassStep> concerning(ArrayRef<mlir::OperationName> ops,
+                                     size_t rank);
 
 private:
   struct PassFacts {

@@ -20,7 +20,16 @@ public:
   };
   /// A kind of operand.
   struct Kind {
-    enum Class : uint8_t { Literal, String, Id, Type, Result, Enum, Mask, Pair } type;
+    enum Class : uint8_t {
+      Literal,
+      String,
+      Id,
+      Type,
+      Result,
+      Enum,
+      Mask,
+      Pair
+    } type;
     std::vector<Enumerant> enumerants;
     /// The halves of a pair.
     std::vector<const Kind *> parts;
@@ -37,7 +46,9 @@ public:
   /// The grammar that is installed with this program.
   static const SPIRVGrammar &get();
 
-  const std::map<uint16_t, Instruction> &instructions() const { return opcodes; }
+  const std::map<uint16_t, Instruction> &instructions() const {
+    return opcodes;
+  }
   const Instruction *lookup(uint16_t opcode) const;
 
   /// The kind of each word of the operands of `instruction`.

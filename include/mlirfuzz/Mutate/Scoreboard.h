@@ -23,7 +23,6 @@ public:
   using Arm = unsigned;
   enum Group : uint8_t { Strategy, Pass, Dialect, GroupCount };
 
-
   /// Adds a choice. All must be added before the first fork.
   Arm add(Group group, StringRef name);
 
@@ -60,7 +59,8 @@ private:
 };
 
 /// One row of a mutator's table of strategies.
-template <typename Editor> struct Strategy {
+template <typename Editor>
+struct Strategy {
   llvm::StringLiteral name;
   /// The weight before anything has been measured.
   double prior;
@@ -69,7 +69,8 @@ template <typename Editor> struct Strategy {
 };
 
 /// A table of strategies, from which to pick by prior and yield.
-template <typename Editor> class StrategySet {
+template <typename Editor>
+class StrategySet {
 public:
   explicit StrategySet(Scoreboard &scores) : scores(scores) {}
 

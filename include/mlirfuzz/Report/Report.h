@@ -18,7 +18,8 @@ struct Dossier {
 };
 
 /// An issue for MLIR's tracker. `related` are the others of its group.
-std::string renderMarkdown(const Dossier &dossier, ArrayRef<const Finding *> related);
+std::string renderMarkdown(const Dossier &dossier,
+                           ArrayRef<const Finding *> related);
 
 /// One page that needs nothing else.
 Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers);

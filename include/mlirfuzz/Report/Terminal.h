@@ -19,7 +19,8 @@ private:
 
 /// One line for each group of `findings`, which are ranked, up to `limit`.
 /// With `all`, also one for each member, and for findings that are dealt with.
-void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all, size_t limit = SIZE_MAX);
+void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all,
+                   size_t limit = SIZE_MAX);
 
 /// The title, the facts, the source and the stack of a fault.
 void printFault(raw_ostream &os, const Fault &fault);

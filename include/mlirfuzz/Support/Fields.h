@@ -10,9 +10,13 @@
 
 namespace mlirfuzz {
 
-template <typename T> llvm::json::Value memberToJSON(const T &member) { return member; }
+template <typename T>
+llvm::json::Value memberToJSON(const T &member) {
+  return member;
+}
 
-template <typename T> llvm::json::Value memberToJSON(const std::map<std::string, T> &map) {
+template <typename T>
+llvm::json::Value memberToJSON(const std::map<std::string, T> &map) {
   llvm::json::Object object;
   for (const auto &[key, value] : map)
     object[key] = value;
@@ -22,14 +26,16 @@ template <typename T> llvm::json::Value memberToJSON(const std::map<std::string,
 template <typename T, typename Fields>
 llvm::json::Object fieldsToJSON(const T &object, Fields fields) {
   llvm::json::Object result;
-  fields(object, [&](llvm::StringLiteral key, const auto &member) { result[key] = memberToJSON(member); });
+  fields(object, [&](llvm::StringLiteral key, const auto &member) {
+    result[key] = memberToJSON(member);
+  });
   return result;
 }
 
 /// Fields that are missing keep their values.
 template <typename T, typename Fields>
-bool fieldsFromJSON(const llvm::json::Value &value, T &object, llvm::json::Path path,
-                    Fields fields) {
+bool fieldsFromJSON(const llvm::json::Value &value, T &object,
+                    llvm::json::Path path, Fields fields) {
   llvm::json::ObjectMapper mapper(value, path);
   bool good = static_cast<bool>(mapper);
   fields(object, [&](llvm::StringLiteral key, auto &member) {

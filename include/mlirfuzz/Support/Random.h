@@ -25,11 +25,13 @@ public:
   bool oneIn(size_t count) { return below(count) == 0; }
 
   /// An element of `range`, which must not be empty.
-  template <typename Range> decltype(auto) pick(Range &&range) {
+  template <typename Range>
+  decltype(auto) pick(Range &&range) {
     auto begin = std::begin(range);
     return *std::next(begin, below(std::distance(begin, std::end(range))));
   }
-  template <typename T> T pick(std::initializer_list<T> list) {
+  template <typename T>
+  T pick(std::initializer_list<T> list) {
     return list.begin()[below(list.size())];
   }
 
@@ -42,7 +44,8 @@ public:
     return llvm::upper_bound(sums, fraction() * total) - sums.begin();
   }
 
-  template <typename Range> void shuffle(Range &range) {
+  template <typename Range>
+  void shuffle(Range &range) {
     llvm::shuffle(std::begin(range), std::end(range), engine);
   }
 

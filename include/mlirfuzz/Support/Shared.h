@@ -12,7 +12,8 @@ namespace mlirfuzz {
 
 /// One zero-initialized T, which must not own memory. Pages cost nothing until
 /// they are touched.
-template <typename T> class Shared {
+template <typename T>
+class Shared {
 public:
   Shared() {
     void *memory = mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE,

@@ -31,14 +31,17 @@ public:
   };
 
   /// `roundTrip` is the form to write the IR in and read it back from, if any.
-  Result run(const Case &testCase, StringRef roundTrip = "", bool symbolize = false) const;
+  Result run(const Case &testCase, StringRef roundTrip = "",
+             bool symbolize = false) const;
 
   /// The fault if the case crashes this tool.
-  std::optional<Fault> findFault(const Case &testCase, Symbolizer &symbolizer) const;
+  std::optional<Fault> findFault(const Case &testCase,
+                                 Symbolizer &symbolizer) const;
 
 private:
   ExternalTool() = default;
-  Result execute(StringRef program, std::vector<std::string> arguments, unsigned seconds = 60, bool symbolize = false) const;
+  Result execute(StringRef program, std::vector<std::string> arguments,
+                 unsigned seconds = 60, bool symbolize = false) const;
 
   std::string opt, translate, label;
   std::optional<PassCatalog> passes;
@@ -46,7 +49,8 @@ private:
 };
 
 /// The shell command that shows a fault of `testCase`, stored as `file`.
-std::string commandFor(const Case &testCase, StringRef file, StringRef roundTrip);
+std::string commandFor(const Case &testCase, StringRef file,
+                       StringRef roundTrip);
 
 } // namespace mlirfuzz
 

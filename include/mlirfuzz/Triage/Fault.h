@@ -42,7 +42,9 @@ struct Fault {
   /// Whether the input had passed the verifier.
   bool hadValidInput() const { return stage > Stage::Verify; }
   /// Whether it strikes at an arbitrary moment: a hang, or memory growth.
-  bool isExhaustion() const { return kind == "hang" || generalMessage == "memory grows"; }
+  bool isExhaustion() const {
+    return kind == "hang" || generalMessage == "memory grows";
+  }
 };
 
 /// Reads the failure and the stack from a crashed process's standard error.

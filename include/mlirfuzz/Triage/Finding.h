@@ -18,7 +18,8 @@ inline constexpr int64_t kFormatVersion = 1;
 /// docs/findings.md describes the fields.
 struct Finding {
   int64_t formatVersion = kFormatVersion;
-  std::string id, title, signature, kind, message, stage, target, extension, pipeline;
+  std::string id, title, signature, kind, message, stage, target, extension,
+      pipeline;
   std::string culprit, function, file, excerpt;
   /// What grouping goes by, besides the place.
   std::string failure, utilitySite, entrySite, idUnderCanonicalize;
@@ -51,14 +52,17 @@ struct Finding {
   /// Whether reducing and confirming it is worth the time.
   bool wantsFinishing() const { return isOpen() || foundWith != checkedWith; }
   /// The form whose round trip fails; empty for other findings.
-  StringRef roundTrip() const { return stage == "round-trip" ? StringRef(pass) : ""; }
+  StringRef roundTrip() const {
+    return stage == "round-trip" ? StringRef(pass) : "";
+  }
 };
 
 /// The statuses that a user can give.
 ArrayRef<StringRef> userStatuses();
 
 llvm::json::Value toJSON(const Finding &finding);
-bool fromJSON(const llvm::json::Value &value, Finding &out, llvm::json::Path path);
+bool fromJSON(const llvm::json::Value &value, Finding &out,
+              llvm::json::Path path);
 
 /// What a campaign gains by the finding, from 0 to 1.
 double worthOf(const Finding &finding);

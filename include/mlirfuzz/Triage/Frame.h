@@ -24,7 +24,8 @@ struct Frame {
   Role role = Noise;
 
   /// Makes a frame from a demangled name and classifies it.
-  static Frame make(StringRef name, StringRef file, unsigned line, unsigned firstLine);
+  static Frame make(StringRef name, StringRef file, unsigned line,
+                    unsigned firstLine);
 
   /// `file:line`, as far as known.
   std::string location() const;

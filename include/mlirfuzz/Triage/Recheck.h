@@ -13,7 +13,8 @@ struct Recheck {
   StringRef state;
   std::string reason;
 
-  static Recheck run(const Finding &finding, const Case &testCase, Replayer &replayer);
+  static Recheck run(const Finding &finding, const Case &testCase,
+                     Replayer &replayer);
 
   /// Sets the status, unless a user has put the finding aside.
   void applyTo(Finding &finding) const;

@@ -8,7 +8,8 @@
 
 namespace mlirfuzz {
 
-/// A replay that takes this much CPU time hangs. A usual one takes milliseconds.
+/// A replay that takes this much CPU time hangs. A usual one takes
+/// milliseconds.
 double hangSeconds(const Case &testCase);
 
 struct Replay {
@@ -27,7 +28,9 @@ public:
 
   /// Runs the case in a new process that has run nothing before, in a new
   /// context. Only this counts as evidence.
-  Replay replay(const Case &testCase) { return replay(testCase, hangSeconds(testCase)); }
+  Replay replay(const Case &testCase) {
+    return replay(testCase, hangSeconds(testCase));
+  }
   Replay replay(const Case &testCase, double seconds);
 
   /// Runs the case in a warm process and context: quicker, but earlier cases

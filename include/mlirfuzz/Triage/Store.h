@@ -25,7 +25,8 @@ public:
   Expected<Case> loadReduced(const Finding &finding) const;
 
   /// Stores a finding whole, unless one has its id. Returns whether it did.
-  Expected<bool> add(const Finding &finding, const Case &original, StringRef stack) const;
+  Expected<bool> add(const Finding &finding, const Case &original,
+                     StringRef stack) const;
   /// Copies a finding of another store, or joins it with the one that is here.
   Error merge(const Store &other, StringRef id) const;
 

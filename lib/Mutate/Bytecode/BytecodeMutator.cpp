@@ -28,7 +28,8 @@ struct BytecodeEditor {
   }
   BytecodeFile donor() {
     const Seed *seed = random.oneIn(3) ? nullptr : seeds.pick(random);
-    return (seed ? BytecodeFile::decode(seed->testCase.body) : std::nullopt).value_or(file);
+    return (seed ? BytecodeFile::decode(seed->testCase.body) : std::nullopt)
+        .value_or(file);
   }
 
   /// A number that is likely to pass a range check: as an index, a count, or
@@ -45,7 +46,8 @@ struct BytecodeEditor {
       return random.below(24);
     default: {
       // Huge counts only ask for memory, and each of those costs a process.
-      auto number = static_cast<uint64_t>(boundaryInteger(random, static_cast<int64_t>(old)));
+      auto number = static_cast<uint64_t>(
+          boundaryInteger(random, static_cast<int64_t>(old)));
       return number > 0xffff && !random.oneIn(8) ? old + 1 : number;
     }
     }
@@ -73,7 +75,8 @@ struct BytecodeEditor {
     else if (keepSize)
       data.replace(start, size, other, 0, size);
     else if (random.oneIn(4))
-      data.replace(start, random.oneIn(2) ? size : 0, random.oneIn(2) ? "" : other);
+      data.replace(start, random.oneIn(2) ? size : 0,
+                   random.oneIn(2) ? "" : other);
     else
       data.replace(start, size, other);
     return true;
@@ -147,7 +150,8 @@ static bool renameOp(BytecodeEditor &editor) {
       editor.seeds.opsOf(StringRef(editor.random.pick(strings)).rtrim('\0'));
   size_t index = editor.random.weighted(strings.size(), [&](size_t at) {
     StringRef name = StringRef(strings[at]).rtrim('\0');
-    return llvm::any_of(ops, [&](auto op) { return op.stripDialect() == name; });
+    return llvm::any_of(ops,
+                        [&](auto op) { return op.stripDialect() == name; });
   });
   if (index == strings.size())
     return false;
@@ -157,14 +161,17 @@ static bool renameOp(BytecodeEditor &editor) {
 
 static bool editProperties(BytecodeEditor &editor) {
   std::vector<std::string> &properties = editor.file.properties;
-  return !properties.empty() && editor.editNumbers(editor.random.pick(properties), false);
+  return !properties.empty() &&
+         editor.editNumbers(editor.random.pick(properties), false);
 }
 
-template <uint8_t... Ids> static bool editSection(BytecodeEditor &editor) {
+template <uint8_t... Ids>
+static bool editSection(BytecodeEditor &editor) {
   uint8_t id = editor.random.pick({Ids...});
   for (BytecodeFile::Section &section : editor.file.sections)
     if (section.id == id)
-      return editor.editNumbers(section.data, id == Id::kIR || editor.random.oneIn(2));
+      return editor.editNumbers(section.data,
+                                id == Id::kIR || editor.random.oneIn(2));
   return false;
 }
 
@@ -175,7 +182,8 @@ static bool changeFrame(BytecodeEditor &editor) {
   else if (editor.random.oneIn(2))
     sections.erase(sections.begin() + editor.random.below(sections.size()));
   else
-    editor.random.pick(sections).alignment = uint64_t(1) << editor.random.below(6);
+    editor.random.pick(sections).alignment = uint64_t(1)
+                                             << editor.random.below(6);
   return true;
 }
 
@@ -188,7 +196,8 @@ static constexpr Strategy<BytecodeEditor> kStrategies[] = {
     {"bytecode-op-name", 3, renameOp},
     {"bytecode-properties", 6, editProperties},
     {"bytecode-ir", 10, editSection<Id::kIR>},
-    {"bytecode-tables", 3, editSection<Id::kDialect, Id::kResource, Id::kResourceOffset>},
+    {"bytecode-tables", 3,
+     editSection<Id::kDialect, Id::kResource, Id::kResourceOffset>},
     {"bytecode-frame", 1, changeFrame}};
 
 namespace {
@@ -204,8 +213,10 @@ public:
       mlir::ModuleOp module = materials.workspace.load(parent.body);
       if (!module)
         return std::nullopt;
-      return Case{Format::Bytecode, {},
-                  writeBytecode(module, random.below(mlir::bytecode::kVersion + 1))};
+      return Case{
+          Format::Bytecode,
+          {},
+          writeBytecode(module, random.below(mlir::bytecode::kVersion + 1))};
     }
     std::optional<BytecodeFile> file = BytecodeFile::decode(parent.body);
     if (!file)

@@ -15,7 +15,8 @@ namespace mlirfuzz {
 static APInt boundaryBits(unsigned width, Random &random, int64_t near) {
   if (width && random.oneIn(8))
     return random.pick({APInt::getSignedMinValue(width),
-                        APInt::getSignedMaxValue(width), APInt(64, width).zextOrTrunc(width)});
+                        APInt::getSignedMaxValue(width),
+                        APInt(64, width).zextOrTrunc(width)});
   return APInt(64, random.oneIn(8) ? near : boundaryInteger(random, near), true)
       .sextOrTrunc(width);
 }
@@ -52,13 +53,15 @@ static TypedAttr boundaryElements(ShapedType type, Random &random,
         vocabulary.attribute((value + " : " + debugString(type)).str()));
   };
   if (auto complex = dyn_cast<ComplexType>(element))
-    return fromText(isa<FloatType>(complex.getElementType()) ? "dense<(1.0,0.0)>"
-                                                             : "dense<(1,0)>");
+    return fromText(isa<FloatType>(complex.getElementType())
+                        ? "dense<(1.0,0.0)>"
+                        : "dense<(1,0)>");
   if (random.oneIn(16))
     return fromText(random.pick({"sparse<>", "dense_resource<__elided__>"}));
   bool isSplat = count > 32 || random.oneIn(2) ||
                  (isa<VectorType>(type) && cast<VectorType>(type).isScalable());
-  SmallVector<Attribute> values(isSplat && count ? 1 : static_cast<size_t>(count));
+  SmallVector<Attribute> values(isSplat && count ? 1
+                                                 : static_cast<size_t>(count));
   for (Attribute &value : values)
     value = boundaryConstant(element, random, vocabulary, near);
   return DenseElementsAttr::get(type, values);
@@ -89,10 +92,13 @@ AffineExpr mutateAffineExpr(AffineExpr expr, unsigned dims, unsigned symbols,
            : index < dims + symbols ? getAffineSymbolExpr(index - dims, context)
                                     : constant();
   };
-  if (auto binary = dyn_cast<AffineBinaryOpExpr>(expr); binary && random.oneIn(2))
+  if (auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+      binary && random.oneIn(2))
     return getAffineBinaryOpExpr(
-        expr.getKind(), mutateAffineExpr(binary.getLHS(), dims, symbols, random),
-        isa<AffineConstantExpr>(binary.getRHS()) ? constant() : binary.getRHS());
+        expr.getKind(),
+        mutateAffineExpr(binary.getLHS(), dims, symbols, random),
+        isa<AffineConstantExpr>(binary.getRHS()) ? constant()
+                                                 : binary.getRHS());
   if (random.oneIn(3))
     return leaf();
   if (random.oneIn(3))
@@ -101,8 +107,9 @@ AffineExpr mutateAffineExpr(AffineExpr expr, unsigned dims, unsigned symbols,
       random.pick({AffineExprKind::Mul, AffineExprKind::Mod,
                    AffineExprKind::FloorDiv, AffineExprKind::CeilDiv}),
       expr,
-      symbols && random.oneIn(3) ? getAffineSymbolExpr(random.below(symbols), context)
-                                 : constant());
+      symbols && random.oneIn(3)
+          ? getAffineSymbolExpr(random.below(symbols), context)
+          : constant());
 }
 
 /// Changes, drops, repeats or reorders items.
@@ -139,7 +146,8 @@ AffineMap mutateAffineMap(AffineMap map, Random &random) {
   mutateList<AffineExpr>(
       results, random,
       [&](AffineExpr expr) {
-        return mutateAffineExpr(expr, map.getNumDims(), map.getNumSymbols(), random);
+        return mutateAffineExpr(expr, map.getNumDims(), map.getNumSymbols(),
+                                random);
       },
       getAffineConstantExpr(0, map.getContext()));
   return AffineMap::get(map.getNumDims(), map.getNumSymbols(), results,
@@ -166,12 +174,14 @@ std::string mutateLiteral(StringRef text, Random &random) {
 }
 
 template <typename T>
-static Attribute mutateNumbers(detail::DenseArrayAttrImpl<T> array, Random &random) {
+static Attribute mutateNumbers(detail::DenseArrayAttrImpl<T> array,
+                               Random &random) {
   SmallVector<T> items(array.asArrayRef());
   mutateList<T>(
       items, random,
       [&](T item) {
-        return std::is_same_v<T, bool> ? T(!item) : T(boundaryInteger(random, item));
+        return std::is_same_v<T, bool> ? T(!item)
+                                       : T(boundaryInteger(random, item));
       },
       T(1));
   return detail::DenseArrayAttrImpl<T>::get(array.getContext(), items);
@@ -179,7 +189,8 @@ static Attribute mutateNumbers(detail::DenseArrayAttrImpl<T> array, Random &rand
 
 static Attribute mutateByText(Attribute attribute, Random &random,
                               Vocabulary &vocabulary) {
-  std::string text = random.oneIn(3) ? "" : mutateLiteral(debugString(attribute), random);
+  std::string text =
+      random.oneIn(3) ? "" : mutateLiteral(debugString(attribute), random);
   if (!text.empty())
     return vocabulary.attribute(text);
   ArrayRef<Attribute> similar = vocabulary.attributesLike(attribute);
@@ -198,8 +209,9 @@ Attribute mutateAttribute(Attribute attribute, Random &random,
   return TypeSwitch<Attribute, Attribute>(attribute)
       .Case([&](IntegerAttr integer) {
         APInt value = integer.getValue();
-        return boundaryConstant(integer.getType(), random, vocabulary,
-                                value.getBitWidth() ? value.sextOrTrunc(64).getSExtValue() : 0);
+        return boundaryConstant(
+            integer.getType(), random, vocabulary,
+            value.getBitWidth() ? value.sextOrTrunc(64).getSExtValue() : 0);
       })
       .Case<FloatAttr, DenseElementsAttr, SparseElementsAttr>([&](auto value) {
         return boundaryConstant(value.getType(), random, vocabulary);
@@ -208,7 +220,8 @@ Attribute mutateAttribute(Attribute attribute, Random &random,
           [&](auto array) { return mutateNumbers(array, random); })
       .Case([&](ArrayAttr array) {
         SmallVector<Attribute> items(array.getValue());
-        mutateList<Attribute>(items, random, recurse, builder.getI64IntegerAttr(0));
+        mutateList<Attribute>(items, random, recurse,
+                              builder.getI64IntegerAttr(0));
         return builder.getArrayAttr(items);
       })
       .Case([&](DictionaryAttr dictionary) {
@@ -227,7 +240,8 @@ Attribute mutateAttribute(Attribute attribute, Random &random,
         SmallVector<AffineExpr> constraints(set.getConstraints());
         SmallVector<bool> equalities(set.getEqFlags());
         AffineExpr &expr = random.pick(constraints);
-        expr = mutateAffineExpr(expr, set.getNumDims(), set.getNumSymbols(), random);
+        expr = mutateAffineExpr(expr, set.getNumDims(), set.getNumSymbols(),
+                                random);
         random.pick(equalities) ^= random.oneIn(4);
         return IntegerSetAttr::get(IntegerSet::get(
             set.getNumDims(), set.getNumSymbols(), constraints, equalities));
@@ -240,7 +254,9 @@ Attribute mutateAttribute(Attribute attribute, Random &random,
         return random.oneIn(3) ? builder.getStringAttr("")
                                : mutateByText(attribute, random, vocabulary);
       })
-      .Default([&](Attribute) { return mutateByText(attribute, random, vocabulary); });
+      .Default([&](Attribute) {
+        return mutateByText(attribute, random, vocabulary);
+      });
 }
 
 } // namespace mlirfuzz

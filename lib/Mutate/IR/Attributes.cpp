@@ -9,11 +9,12 @@ namespace mlirfuzz {
 
 /// The attributes of `op`, but for those that only mirror its structure.
 static SmallVector<NamedAttribute> freeAttributes(Operation *op) {
-  return llvm::filter_to_vector(op->getAttrDictionary(), [](NamedAttribute named) {
-    StringRef name = named.getName();
-    return name != "sym_name" && name != "function_type" &&
-           !name.ends_with("SegmentSizes");
-  });
+  return llvm::filter_to_vector(
+      op->getAttrDictionary(), [](NamedAttribute named) {
+        StringRef name = named.getName();
+        return name != "sym_name" && name != "function_type" &&
+               !name.ends_with("SegmentSizes");
+      });
 }
 
 static std::optional<std::pair<Operation *, NamedAttribute>>
@@ -30,7 +31,8 @@ static bool changeAttribute(Editor &editor) {
   if (!picked)
     return false;
   auto [op, named] = *picked;
-  Attribute value = mutateAttribute(named.getValue(), editor.random, editor.vocabulary);
+  Attribute value =
+      mutateAttribute(named.getValue(), editor.random, editor.vocabulary);
   if (!value || value == named.getValue())
     return false;
   op->setAttr(named.getName(), value);
@@ -50,7 +52,8 @@ static bool setDeclaredAttribute(Editor &editor) {
       op ? OpDefinitions::get().lookup(op->getName().getStringRef()) : nullptr;
   if (!definition || definition->attributes.empty())
     return false;
-  const AttributeDefinition &attribute = editor.random.pick(definition->attributes);
+  const AttributeDefinition &attribute =
+      editor.random.pick(definition->attributes);
   Attribute value = editor.vocabulary.pickAttribute(attribute, editor.random);
   if (!value || value == op->getAttr(attribute.name) ||
       attribute.name == "function_type")
@@ -63,7 +66,8 @@ static bool setDeclaredAttribute(Editor &editor) {
 static bool borrowAttribute(Editor &editor) {
   Operation *op = editor.pickOp();
   ArrayRef<Operation *> donors =
-      op ? editor.vocabulary.instancesOf(op->getName()) : ArrayRef<Operation *>();
+      op ? editor.vocabulary.instancesOf(op->getName())
+         : ArrayRef<Operation *>();
   if (donors.empty())
     return false;
   Operation *donor = editor.random.pick(donors);

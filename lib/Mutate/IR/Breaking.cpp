@@ -8,7 +8,8 @@ using namespace mlir;
 namespace mlirfuzz {
 
 static Block *pickInnerBlock(Editor &editor) {
-  Operation *op = editor.pickOp([](Operation *op) { return op->getNumRegions() > 0; });
+  Operation *op =
+      editor.pickOp([](Operation *op) { return op->getNumRegions() > 0; });
   Region *region = op ? &editor.random.pick(op->getRegions()) : nullptr;
   return region && !region->empty() ? &editor.random.pick(*region) : nullptr;
 }
@@ -18,14 +19,17 @@ static bool changeBlockArguments(Editor &editor) {
   if (!block)
     return false;
   if (!block->getNumArguments() || editor.random.oneIn(4)) {
-    block->addArgument(editor.random.pick(editor.vocabulary.types()), editor.location);
+    block->addArgument(editor.random.pick(editor.vocabulary.types()),
+                       editor.location);
     return true;
   }
   unsigned first = editor.random.below(block->getNumArguments());
-  unsigned count = editor.random.oneIn(2) ? 1 : block->getNumArguments() - first;
+  unsigned count =
+      editor.random.oneIn(2) ? 1 : block->getNumArguments() - first;
   for (Value argument : block->getArguments().slice(first, count))
     if (!argument.use_empty())
-      argument.replaceAllUsesWith(editor.newStandIn(argument.getType(), &block->front()));
+      argument.replaceAllUsesWith(
+          editor.newStandIn(argument.getType(), &block->front()));
   block->eraseArguments(first, count);
   return true;
 }
@@ -42,11 +46,13 @@ static bool dropTerminator(Editor &editor) {
 }
 
 static bool addBlock(Editor &editor) {
-  Operation *op = editor.pickOp([](Operation *op) { return op->getNumRegions() > 0; });
+  Operation *op =
+      editor.pickOp([](Operation *op) { return op->getNumRegions() > 0; });
   if (!op)
     return false;
   Region &region = editor.random.pick(op->getRegions());
-  Operation *last = region.empty() || region.back().empty() ? nullptr : &region.back().back();
+  Operation *last =
+      region.empty() || region.back().empty() ? nullptr : &region.back().back();
   editor.builder.createBlock(&region, region.end());
   if (last && editor.random.oneIn(2))
     editor.builder.clone(*last);
@@ -61,20 +67,22 @@ static bool changeResults(Editor &editor) {
   if (!state.types.empty() && editor.random.oneIn(2))
     state.types.pop_back();
   else
-    state.addTypes(state.types.empty() ? editor.random.pick(editor.vocabulary.types())
-                                       : Type(state.types.back()));
+    state.addTypes(state.types.empty()
+                       ? editor.random.pick(editor.vocabulary.types())
+                       : Type(state.types.back()));
   editor.rebuild(op, state);
   return true;
 }
 
 /// Changes any attribute, also one that mirrors the op's structure.
 static bool changeAnyAttribute(Editor &editor) {
-  Operation *op =
-      editor.pickOp([](Operation *op) { return !op->getAttrDictionary().empty(); });
+  Operation *op = editor.pickOp(
+      [](Operation *op) { return !op->getAttrDictionary().empty(); });
   if (!op)
     return false;
   NamedAttribute named = editor.random.pick(op->getAttrDictionary());
-  Attribute value = mutateAttribute(named.getValue(), editor.random, editor.vocabulary);
+  Attribute value =
+      mutateAttribute(named.getValue(), editor.random, editor.vocabulary);
   // Setting the sizes of the segments to a list of another length aborts.
   auto before = dyn_cast<DenseI32ArrayAttr>(named.getValue());
   auto after = dyn_cast_if_present<DenseI32ArrayAttr>(value);

@@ -15,8 +15,9 @@ static bool allowsBlocks(Operation *op) {
 
 static SmallVector<Value> argumentsFor(Editor &editor, Block *target,
                                        Operation *user) {
-  return llvm::map_to_vector(target->getArgumentTypes(),
-                             [&](Type type) { return editor.anyValue(type, user); });
+  return llvm::map_to_vector(target->getArgumentTypes(), [&](Type type) {
+    return editor.anyValue(type, user);
+  });
 }
 
 /// Splits the block before `op` and returns the branch between the halves.
@@ -36,7 +37,8 @@ static bool splitBlock(Editor &editor) {
   if (op->getNumOperands() && editor.random.oneIn(2)) {
     OpOperand &operand = editor.random.pick(op->getOpOperands());
     branch->insertOperands(0, operand.get());
-    operand.set(op->getBlock()->addArgument(operand.get().getType(), editor.location));
+    operand.set(
+        op->getBlock()->addArgument(operand.get().getType(), editor.location));
   }
   return true;
 }
@@ -52,7 +54,8 @@ static bool addEdge(Editor &editor) {
     splitBefore(editor, &next->back());
   Block *other = &editor.random.pick(llvm::drop_begin(*next->getParent()));
   SmallVector<Value> operands = argumentsFor(editor, other, branch);
-  operands.insert(operands.begin(), editor.anyValue(editor.builder.getI1Type(), branch));
+  operands.insert(operands.begin(),
+                  editor.anyValue(editor.builder.getI1Type(), branch));
   editor.create("cf.cond_br", branch, operands, {},
                 editor.builder.getNamedAttr(
                     "operandSegmentSizes",
@@ -106,8 +109,8 @@ static bool addBlockArgument(Editor &editor) {
 
 /// Passes that walk blocks in order meet uses before definitions.
 static bool reorderBlocks(Editor &editor) {
-  Operation *op =
-      editor.pickOp([](Operation *op) { return !op->getBlock()->isEntryBlock(); });
+  Operation *op = editor.pickOp(
+      [](Operation *op) { return !op->getBlock()->isEntryBlock(); });
   if (!op)
     return false;
   Block *other = &editor.random.pick(llvm::drop_begin(*op->getParentRegion()));
@@ -130,7 +133,8 @@ static bool makeUnreachable(Editor &editor) {
   branch->erase();
   editor.repairOperands(exit);
   for (OpOperand &operand : op->getOpOperands())
-    if (op->getNumResults() && operand.get().getType() == op->getResult(0).getType() &&
+    if (op->getNumResults() &&
+        operand.get().getType() == op->getResult(0).getType() &&
         editor.random.oneIn(3))
       operand.set(op->getResult(0));
   return true;

@@ -10,7 +10,9 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-bool isTerminator(Operation *op) { return op->hasTrait<OpTrait::IsTerminator>(); }
+bool isTerminator(Operation *op) {
+  return op->hasTrait<OpTrait::IsTerminator>();
+}
 
 OperationState stateOf(Operation *op) {
   OperationState state(op->getLoc(), op->getName());
@@ -42,7 +44,8 @@ Operation *Editor::pickOp(function_ref<bool(Operation *)> suits) {
     Operation *op = ops[index];
     if (suits && !suits(op))
       return 0;
-    bool inFocus = llvm::is_contained(focus, op->getName().getDialectNamespace());
+    bool inFocus =
+        llvm::is_contained(focus, op->getName().getDialectNamespace());
     return (isScaffolding(op) ? 1 : 5) * (inFocus ? 4 : 1);
   });
   if (index == ops.size())
@@ -53,7 +56,8 @@ Operation *Editor::pickOp(function_ref<bool(Operation *)> suits) {
 }
 
 OpOperand *Editor::pickOperand() {
-  Operation *op = pickOp([](Operation *op) { return op->getNumOperands() > 0; });
+  Operation *op =
+      pickOp([](Operation *op) { return op->getNumOperands() > 0; });
   return op ? &random.pick(op->getOpOperands()) : nullptr;
 }
 
@@ -98,7 +102,8 @@ Value Editor::existingValue(Type type, Operation *user) {
   if (values.empty())
     return nullptr;
   // Patterns match chains of ops, and the nearest values make chains.
-  return values[std::min(random.below(values.size()), random.below(values.size()))];
+  return values[std::min(random.below(values.size()),
+                         random.below(values.size()))];
 }
 
 std::optional<std::string> Editor::complaintAbout(Operation *op) {
@@ -106,7 +111,8 @@ std::optional<std::string> Editor::complaintAbout(Operation *op) {
   materials.inVerifier = module;
   bool isValid = succeeded(verify(op));
   materials.inVerifier = nullptr;
-  return isValid ? std::nullopt : std::optional(materials.workspace.takeError().message);
+  return isValid ? std::nullopt
+                 : std::optional(materials.workspace.takeError().message);
 }
 
 SmallVector<Type> Editor::inferredTypes(Operation *op, StringRef complaint) {
@@ -114,22 +120,24 @@ SmallVector<Type> Editor::inferredTypes(Operation *op, StringRef complaint) {
   SmallVector<Type> types;
   auto inference = dyn_cast<InferTypeOpInterface>(op);
   if (!inference || !complaint.contains("inferred type") ||
-      failed(inference.inferReturnTypes(op->getContext(), std::nullopt, op->getOperands(),
-                                        op->getRawDictionaryAttrs(), op->getPropertiesStorage(),
-                                        op->getRegions(), types)) ||
+      failed(inference.inferReturnTypes(
+          op->getContext(), std::nullopt, op->getOperands(),
+          op->getRawDictionaryAttrs(), op->getPropertiesStorage(),
+          op->getRegions(), types)) ||
       types.size() != op->getNumResults() || llvm::is_contained(types, Type()))
     types.clear();
   return types;
 }
 
-Operation *Editor::create(StringRef name, Operation *position, ValueRange operands,
-                          TypeRange results, ArrayRef<NamedAttribute> attributes,
+Operation *Editor::create(StringRef name, Operation *position,
+                          ValueRange operands, TypeRange results,
+                          ArrayRef<NamedAttribute> attributes,
                           BlockRange successors) {
   if (!RegisteredOperationName::lookup(name, builder.getContext()))
     return nullptr;
   builder.setInsertionPoint(position);
-  return builder.create(
-      OperationState(location, name, operands, results, attributes, successors));
+  return builder.create(OperationState(location, name, operands, results,
+                                       attributes, successors));
 }
 
 /// Where to define a value for `user`. Many regions allow only their own ops.
@@ -149,7 +157,8 @@ Value Editor::newConstant(Type type, Operation *user) {
       llvm::append_range(sizes, shaped.getShape());
       sizes.push_back(shaped.getRank());
     }
-  TypedAttr value = boundaryConstant(type, random, vocabulary, random.pick(sizes));
+  TypedAttr value =
+      boundaryConstant(type, random, vocabulary, random.pick(sizes));
   if (!value)
     return nullptr;
   Operation *position = definitionPoint(user, random);
@@ -164,7 +173,8 @@ Value Editor::newConstant(Type type, Operation *user) {
 }
 
 Value Editor::newPoison(Type type, Operation *user) {
-  Operation *poison = create("ub.poison", definitionPoint(user, random), {}, type);
+  Operation *poison =
+      create("ub.poison", definitionPoint(user, random), {}, type);
   return poison ? poison->getResult(0) : Value();
 }
 
@@ -193,7 +203,8 @@ Value Editor::anyValue(Type type, Operation *user) {
 }
 
 Value Editor::newStandIn(Type type, Operation *user) {
-  return create("builtin.unrealized_conversion_cast", user, {}, type)->getResult(0);
+  return create("builtin.unrealized_conversion_cast", user, {}, type)
+      ->getResult(0);
 }
 
 StringAttr Editor::unusedSymbol(Operation *table) {
@@ -206,7 +217,8 @@ StringAttr Editor::unusedSymbol(Operation *table) {
 
 Operation *Editor::declareFunction(Operation *near, TypeRange inputs) {
   Operation *table = SymbolTable::getNearestSymbolTable(near);
-  if (!table || !RegisteredOperationName::lookup("func.func", builder.getContext()))
+  if (!table ||
+      !RegisteredOperationName::lookup("func.func", builder.getContext()))
     return nullptr;
   OperationState state(location, "func.func");
   state.addAttribute("sym_name", unusedSymbol(table));
@@ -244,14 +256,16 @@ void Editor::keepAlive(Operation *op) {
   if (unused.empty() || !op->getNextNode() || !function ||
       function->getName().getStringRef() != "func.func")
     return;
-  if (op->getParentOp() == function && function.getFunctionBody().hasOneBlock() &&
- op->getBlock()->back().hasTrait<OpTrait::VariadicOperands>()) {
+  if (op->getParentOp() == function &&
+      function.getFunctionBody().hasOneBlock() &&
+      op->getBlock()->back().hasTrait<OpTrait::VariadicOperands>()) {
     Operation &exit = op->getBlock()->back();
     for (Value result : unused)
       if (succeeded(function.insertResult(function.getNumResults(),
                                           result.getType(), {})))
         exit.insertOperands(exit.getNumOperands(), result);
-  } else if (Operation *sink = declareFunction(op, ValueRange(unused).getTypes())) {
+  } else if (Operation *sink =
+                 declareFunction(op, ValueRange(unused).getTypes())) {
     SymbolTable::setSymbolVisibility(sink, SymbolTable::Visibility::Private);
     create("func.call", op->getNextNode(), unused, {},
            builder.getNamedAttr("callee", SymbolRefAttr::get(sink)));
@@ -263,7 +277,8 @@ void Editor::erase(Operation *op) {
     if (result.use_empty())
       continue;
     auto forwarded = llvm::find_if(op->getOperands(), [&](Value operand) {
-      return operand.getType() == result.getType() && operand.getDefiningOp() != op;
+      return operand.getType() == result.getType() &&
+             operand.getDefiningOp() != op;
     });
     result.replaceAllUsesWith(forwarded != op->operand_end()
                                   ? *forwarded
@@ -288,8 +303,9 @@ void Editor::repairOperands(Operation *op) {
   op->walk([&](Operation *user) {
     Operation *scope = user->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
     for (OpOperand &operand : user->getOpOperands())
-      if (scope && (!scope->isAncestor(operand.get().getParentRegion()->getParentOp()) ||
-                    !dominance.properlyDominates(operand.get(), user)))
+      if (scope &&
+          (!scope->isAncestor(operand.get().getParentRegion()->getParentOp()) ||
+           !dominance.properlyDominates(operand.get(), user)))
         broken.push_back(&operand);
   });
   for (OpOperand *operand : broken)
@@ -302,7 +318,8 @@ Operation *Editor::rebuild(Operation *op, OperationState &state) {
       state.addRegion()->takeBody(region);
   builder.setInsertionPoint(op);
   Operation *rebuilt = builder.create(state);
-  for (auto [before, after] : llvm::zip(op->getResults(), rebuilt->getResults()))
+  for (auto [before, after] :
+       llvm::zip(op->getResults(), rebuilt->getResults()))
     before.replaceAllUsesWith(after);
   erase(op);
   return rebuilt;

@@ -1,7 +1,7 @@
 // The mutators of the IR targets: which strategies run, and on what terms.
 
-#include "mlirfuzz/Mutate/PipelineMutator.h"
 #include "mlirfuzz/Mutate/IR/Editor.h"
+#include "mlirfuzz/Mutate/PipelineMutator.h"
 
 #include "mlirfuzz/Execute/Execute.h"
 
@@ -17,9 +17,10 @@ static constexpr size_t kMaxOps = 64;
 std::vector<Strategy<Editor>> irStrategies(bool keepValid) {
   std::vector<Strategy<Editor>> all;
   for (IRStrategies table :
-       {operandStrategies(), typeStrategies(), attributeStrategies(), spliceStrategies(),
-        opStrategies(), regionStrategies(), controlFlowStrategies(), symbolStrategies(),
-        synthesisStrategies(), keepValid ? IRStrategies() : breakingStrategies()})
+       {operandStrategies(), typeStrategies(), attributeStrategies(),
+        spliceStrategies(), opStrategies(), regionStrategies(),
+        controlFlowStrategies(), symbolStrategies(), synthesisStrategies(),
+        keepValid ? IRStrategies() : breakingStrategies()})
     llvm::append_range(all, table);
   return all;
 }
@@ -63,7 +64,8 @@ class IRAndPipelineMutator : public IRMutator {
 public:
   explicit IRAndPipelineMutator(Materials &materials)
       : IRMutator(materials, /*keepValid=*/true), pipelines(materials) {
-    for (StringRef name : {"ir", "pipeline", "lowering-chain", "seed-under-pass"})
+    for (StringRef name :
+         {"ir", "pipeline", "lowering-chain", "seed-under-pass"})
       arms.push_back(materials.scores.add(Scoreboard::Strategy, name));
   }
 
@@ -89,8 +91,10 @@ void IRMutator::learn(const Seed &seed) {
 
 void IRMutator::warmUp() {
   Random random(0);
-  for (RegisteredOperationName op : workspace.context().getRegisteredOperations())
-    for (int attempt = 0; attempt < 3 && vocabulary.instancesOf(op).size() < 3; ++attempt)
+  for (RegisteredOperationName op :
+       workspace.context().getRegisteredOperations())
+    for (int attempt = 0; attempt < 3 && vocabulary.instancesOf(op).size() < 3;
+         ++attempt)
       if (const Seed *seed = materials.seeds.pickWith(op, random);
           seed && seed->isHarvested && seed->testCase.body.size() < 4096)
         learn(*seed);
@@ -121,7 +125,8 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
   ModuleOp original = open(parent, random);
   // Invalid IR that parses is worth mutating when the verifier is the target.
   OwnedOp invalid;
-  if (!keepValid && original.getBody()->empty() && (invalid = workspace.parse(parent.body)))
+  if (!keepValid && original.getBody()->empty() &&
+      (invalid = workspace.parse(parent.body)))
     original = cast<ModuleOp>(*invalid);
 
   for (int attempt = 0; attempt < 8; ++attempt) {
@@ -183,12 +188,15 @@ std::optional<Case> IRAndPipelineMutator::nextOfSweep() {
     size_t position = (*sweepPosition)++;
     const Seed &seed = *seeds[position % seeds.size()];
     if (auto step = pipelines.concerning(seed.ops, position / seeds.size()))
-      return Case{Format::Text, {{*step}, seed.testCase.pipeline.flags}, seed.testCase.body};
+      return Case{Format::Text,
+                  {{*step}, seed.testCase.pipeline.flags},
+                  seed.testCase.body};
   }
   return std::nullopt;
 }
 
-std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent, Random &random) {
+std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
+                                                 Random &random) {
   static constexpr double priors[] = {70, 24, 3, 4};
   auto move = static_cast<Move>(random.weighted(arms.size(), [&](size_t index) {
     return priors[index] * materials.scores.factor(arms[index]);
@@ -221,7 +229,8 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent, Random &ran
           (!op->hasAttr("sym_name") || random.oneIn(4)))
         names.push_back(op->getName());
     });
-    subject = names.size() > 1 ? random.pick(llvm::drop_begin(names)) : names[0];
+    subject =
+        names.size() > 1 ? random.pick(llvm::drop_begin(names)) : names[0];
     materials.seeds.charge(*subject);
   }
   if (move == ChangePipeline || (move == ChangeIR && random.oneIn(3)))

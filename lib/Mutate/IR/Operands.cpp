@@ -11,7 +11,8 @@ template <Value (Editor::*Source)(Type, Operation *)>
 static bool replaceOperand(Editor &editor) {
   OpOperand *operand = editor.pickOperand();
   Value value =
-      operand ? (editor.*Source)(operand->get().getType(), operand->getOwner()) : Value();
+      operand ? (editor.*Source)(operand->get().getType(), operand->getOwner())
+              : Value();
   if (!value || value == operand->get())
     return false;
   operand->set(value);
@@ -78,13 +79,15 @@ void resizeOperands(Operation *op, unsigned index, bool drop) {
       size += drop ? -1 : 1;
       break;
     }
-  op->setAttr("operandSegmentSizes", DenseI32ArrayAttr::get(op->getContext(), segments));
+  op->setAttr("operandSegmentSizes",
+              DenseI32ArrayAttr::get(op->getContext(), segments));
 }
 
 static bool resizeOperandList(Editor &editor) {
   OpOperand *operand = editor.pickOperand();
   if (operand)
-    resizeOperands(operand->getOwner(), operand->getOperandNumber(), !editor.random.oneIn(3));
+    resizeOperands(operand->getOwner(), operand->getOperandNumber(),
+                   !editor.random.oneIn(3));
   return operand;
 }
 

@@ -21,15 +21,16 @@ static bool eraseOp(Editor &editor) {
 
 /// Feeds an op into a copy of itself, as patterns that fuse two of a kind need.
 static bool chainOp(Editor &editor) {
-  Operation *op =
-      editor.pickOp([](Operation *op) { return isPlain(op) && op->getNextNode(); });
+  Operation *op = editor.pickOp(
+      [](Operation *op) { return isPlain(op) && op->getNextNode(); });
   if (!op)
     return false;
   editor.builder.setInsertionPointAfter(op);
   Operation *copy = editor.builder.clone(*op);
   for (auto [result, copied] : llvm::zip(op->getResults(), copy->getResults()))
     for (OpOperand &operand : copy->getOpOperands())
-      if (operand.get().getType() == result.getType() && !editor.random.oneIn(3)) {
+      if (operand.get().getType() == result.getType() &&
+          !editor.random.oneIn(3)) {
         result.replaceAllUsesWith(copied);
         operand.set(result);
         break;
@@ -41,7 +42,8 @@ static bool chainOp(Editor &editor) {
 static bool moveOp(Editor &editor) {
   Operation *position = editor.pickPosition();
   Operation *op = position ? editor.pickOp([&](Operation *op) {
-    return isPlain(op) && !op->isAncestor(position) && op->getNextNode() != position;
+    return isPlain(op) && !op->isAncestor(position) &&
+           op->getNextNode() != position;
   })
                            : nullptr;
   if (!op)
@@ -60,7 +62,8 @@ static bool haveSameShape(const OpDefinition &one, const OpDefinition &other) {
 
 static bool renameOp(Editor &editor) {
   const OpDefinitions &definitions = OpDefinitions::get();
-  Operation *op = editor.pickOp([](Operation *op) { return !op->hasAttr("sym_name"); });
+  Operation *op =
+      editor.pickOp([](Operation *op) { return !op->hasAttr("sym_name"); });
   const OpDefinition *old =
       op ? definitions.lookup(op->getName().getStringRef()) : nullptr;
   if (!old)
@@ -69,15 +72,18 @@ static bool renameOp(Editor &editor) {
       editor.random.oneIn(4)
           ? editor.materials.seeds.pickDialect(editor.random)
           : editor.materials.seeds.opsOf(op->getName().getDialectNamespace());
-  size_t index = editor.random.weighted(names.size(), [&](size_t index) -> double {
-    const OpDefinition *other = definitions.lookup(names[index].getStringRef());
-    if (!other || other == old || !haveSameShape(*old, *other))
-      return 0;
-    bool sameTypes = llvm::equal(old->operands, other->operands, [](auto &a, auto &b) {
-      return a.constraint == b.constraint;
-    });
-    return sameTypes ? 10 : 1;
-  });
+  size_t index =
+      editor.random.weighted(names.size(), [&](size_t index) -> double {
+        const OpDefinition *other =
+            definitions.lookup(names[index].getStringRef());
+        if (!other || other == old || !haveSameShape(*old, *other))
+          return 0;
+        bool sameTypes =
+            llvm::equal(old->operands, other->operands, [](auto &a, auto &b) {
+              return a.constraint == b.constraint;
+            });
+        return sameTypes ? 10 : 1;
+      });
   if (index == names.size())
     return false;
   OperationState state = stateOf(op);
@@ -117,7 +123,8 @@ static bool moveToGraphRegion(Editor &editor) {
     if (isPlain(user) && editor.random.oneIn(2)) {
       editor.builder.setInsertionPointToEnd(editor.module.getBody());
       Operation *userCopy = editor.builder.clone(*user);
-      for (auto [before, after] : llvm::zip(op->getResults(), copy->getResults()))
+      for (auto [before, after] :
+           llvm::zip(op->getResults(), copy->getResults()))
         userCopy->replaceUsesOfWith(before, after);
       editor.repairOperands(userCopy);
       break;
@@ -128,14 +135,16 @@ static bool moveToGraphRegion(Editor &editor) {
 /// Leaves a value unused, by taking it from what its function returns.
 static bool dropFunctionResult(Editor &editor) {
   Operation *exit = editor.pickOp([](Operation *op) {
-    return isTerminator(op) && op->getNumOperands() && op->getParentRegion()->hasOneBlock() &&
+    return isTerminator(op) && op->getNumOperands() &&
+           op->getParentRegion()->hasOneBlock() &&
            isa<FunctionOpInterface>(op->getParentOp());
   });
   if (!exit)
     return false;
   auto function = cast<FunctionOpInterface>(exit->getParentOp());
   size_t index = editor.random.below(exit->getNumOperands());
-  if (index >= function.getNumResults() || !isa<FunctionType>(function.getFunctionType()))
+  if (index >= function.getNumResults() ||
+      !isa<FunctionType>(function.getFunctionType()))
     return false;
   exit->eraseOperand(index);
   std::ignore = function.eraseResult(index);

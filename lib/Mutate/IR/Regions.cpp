@@ -32,7 +32,8 @@ static bool nestInRegion(Editor &editor) {
   std::optional<OperationName> subject = editor.subject;
   Operation *holder = transplant(editor, donor, first);
   Block &block = pickBlock(holder, editor.random);
-  auto position = block.mightHaveTerminator() ? std::prev(block.end()) : block.end();
+  auto position =
+      block.mightHaveTerminator() ? std::prev(block.end()) : block.end();
   SmallVector<Operation *> moved;
   for (Operation *op = first;
        op->getNextNode() && (moved.empty() || !editor.random.oneIn(3));
@@ -43,7 +44,8 @@ static bool nestInRegion(Editor &editor) {
     // Let the op depend on the region's arguments, such as a loop's counter.
     for (OpOperand &operand : op->getOpOperands())
       for (Value argument : block.getArguments())
-        if (argument.getType() == operand.get().getType() && editor.random.oneIn(3))
+        if (argument.getType() == operand.get().getType() &&
+            editor.random.oneIn(3))
           operand.set(argument);
   }
   editor.repairOperands(editor.module);
@@ -85,7 +87,8 @@ static bool emptyRegion(Editor &editor) {
 }
 
 static bool copyRegion(Editor &editor) {
-  Operation *holder = editor.pickOp([](Operation *op) { return op->getNumRegions() > 1; });
+  Operation *holder =
+      editor.pickOp([](Operation *op) { return op->getNumRegions() > 1; });
   if (!holder)
     return false;
   Region &from = editor.random.pick(holder->getRegions());
@@ -117,7 +120,8 @@ static bool replaceTerminator(Editor &editor) {
 /// and gets its results from their terminators.
 static bool addCarriedValue(Editor &editor) {
   Operation *holder = editor.pickOp(isInnerHolder);
-  SmallVector<Value> values = holder ? editor.visibleValues(holder) : SmallVector<Value>();
+  SmallVector<Value> values =
+      holder ? editor.visibleValues(holder) : SmallVector<Value>();
   if (values.empty())
     return false;
   Value value = editor.random.pick(values);
@@ -128,15 +132,18 @@ static bool addCarriedValue(Editor &editor) {
         block.addArgument(value.getType(), editor.location);
         hasArguments = true;
       }
-      if (!block.empty() && !block.back().getNumSuccessors() && !block.back().hasTrait<OpTrait::ZeroOperands>())
-        block.back().insertOperands(block.back().getNumOperands(),
-                                    editor.anyValue(value.getType(), &block.back()));
+      if (!block.empty() && !block.back().getNumSuccessors() &&
+          !block.back().hasTrait<OpTrait::ZeroOperands>())
+        block.back().insertOperands(
+            block.back().getNumOperands(),
+            editor.anyValue(value.getType(), &block.back()));
     }
   OperationState state = stateOf(holder);
   state.addTypes(value.getType());
   if (hasArguments) {
     state.addOperands(value);
-    if (auto sizes = holder->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes")) {
+    if (auto sizes =
+            holder->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes")) {
       SmallVector<int32_t> segments(sizes.asArrayRef());
       ++segments.back();
       state.attributes.set("operandSegmentSizes",

@@ -11,13 +11,15 @@ using namespace mlir;
 namespace mlirfuzz {
 
 static void copySymbols(Editor &editor, Operation *donor, Operation *position) {
-  Operation *table = SymbolTable::getNearestSymbolTable(position->getParentOp());
+  Operation *table =
+      SymbolTable::getNearestSymbolTable(position->getParentOp());
   if (!table)
     return;
   donor->walk([&](Operation *op) {
     op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
       StringAttr name = reference.getRootReference();
-      Operation *symbol = SymbolTable::lookupNearestSymbolFrom(donor->getParentOp(), name);
+      Operation *symbol =
+          SymbolTable::lookupNearestSymbolFrom(donor->getParentOp(), name);
       if (symbol && !symbol->isAncestor(donor) &&
           !SymbolTable::lookupSymbolIn(table, name)) {
         editor.builder.setInsertionPointToStart(&table->getRegion(0).front());
@@ -61,11 +63,13 @@ static Operation *copyOp(Editor &editor, Operation *donor, Operation *position,
 Operation *transplant(Editor &editor, Operation *donor, Operation *position) {
   IRMapping given;
   editor.subject = donor->getName();
-  return copyOp(editor, donor, position, given, [](Type type) { return type; }, 2);
+  return copyOp(
+      editor, donor, position, given, [](Type type) { return type; }, 2);
 }
 
 static bool isMovable(Operation *op) {
-  return !isTerminator(op) && !op->getNumSuccessors() && !op->hasAttr("sym_name");
+  return !isTerminator(op) && !op->getNumSuccessors() &&
+         !op->hasAttr("sym_name");
 }
 
 /// An op of the vocabulary; null if the attempt fails.
@@ -74,7 +78,8 @@ static Operation *pickDonor(Editor &editor) {
   if (!name)
     return nullptr;
   ArrayRef<Operation *> instances = editor.vocabulary.instancesOf(*name);
-  Operation *donor = instances.empty() ? nullptr : editor.random.pick(instances);
+  Operation *donor =
+      instances.empty() ? nullptr : editor.random.pick(instances);
   return donor && isMovable(donor) ? donor : nullptr;
 }
 
@@ -94,8 +99,9 @@ static bool spliceAnywhere(Editor &editor) {
 }
 
 /// Copies `donor` such that its value `joint` has the type `wanted`.
-static Operation *copyAdapted(Editor &editor, Operation *donor, Operation *position,
-                              IRMapping &given, Type joint, Type wanted) {
+static Operation *copyAdapted(Editor &editor, Operation *donor,
+                              Operation *position, IRMapping &given, Type joint,
+                              Type wanted) {
   auto from = ShapedParts::of(joint), to = ShapedParts::of(wanted);
   auto adapt = [&](Type type) -> Type {
     if (type == joint)
@@ -138,8 +144,8 @@ static std::pair<Operation *, Value> findJoint(Editor &editor, Type type,
     Operation *donor = useExact ? editor.random.pick(exact) : pickDonor(editor);
     if (!donor || !isMovable(donor))
       continue;
-    SmallVector<Value> values =
-        asResult ? ValueRange(donor->getResults()) : ValueRange(donor->getOperands());
+    SmallVector<Value> values = asResult ? ValueRange(donor->getResults())
+                                         : ValueRange(donor->getOperands());
     editor.random.shuffle(values);
     for (Value value : values)
       if (useExact ? value.getType() == type : areAlike(value.getType(), type))

@@ -26,20 +26,23 @@ static bool changeVisibility(Editor &editor) {
 
 /// Calls a function: from a new one, from another or from itself.
 static bool addCall(Editor &editor) {
-  auto callee = cast_if_present<FunctionOpInterface>(editor.pickOp([](Operation *op) {
-    return op->getName().getStringRef() == "func.func" && isSymbol(op);
-  }));
+  auto callee =
+      cast_if_present<FunctionOpInterface>(editor.pickOp([](Operation *op) {
+        return op->getName().getStringRef() == "func.func" && isSymbol(op);
+      }));
   if (!callee)
     return false;
-  Operation *position =
-      editor.random.oneIn(3) ? editor.pickPosition() : editor.addFunction(callee);
+  Operation *position = editor.random.oneIn(3) ? editor.pickPosition()
+                                               : editor.addFunction(callee);
   if (!position)
     return false;
-  auto arguments = llvm::map_to_vector(
-      callee.getArgumentTypes(), [&](Type type) { return editor.anyValue(type, position); });
-  Operation *call =
-      editor.create("func.call", position, arguments, callee.getResultTypes(),
-                    editor.builder.getNamedAttr("callee", SymbolRefAttr::get(callee)));
+  auto arguments =
+      llvm::map_to_vector(callee.getArgumentTypes(), [&](Type type) {
+        return editor.anyValue(type, position);
+      });
+  Operation *call = editor.create(
+      "func.call", position, arguments, callee.getResultTypes(),
+      editor.builder.getNamedAttr("callee", SymbolRefAttr::get(callee)));
   if (!editor.random.oneIn(4))
     editor.keepAlive(call);
   if (editor.random.oneIn(2))
@@ -50,7 +53,8 @@ static bool addCall(Editor &editor) {
 static bool makeDeclaration(Editor &editor) {
   Operation *function = editor.pickOp([](Operation *op) {
     return isa<FunctionOpInterface>(op) && op->getNumRegions() &&
-           !op->getRegion(0).empty() && (op->getPrevNode() || op->getNextNode());
+           !op->getRegion(0).empty() &&
+           (op->getPrevNode() || op->getNextNode());
   });
   if (!function)
     return false;
@@ -96,7 +100,8 @@ static bool nestInModule(Editor &editor) {
   if (body.empty() || isa<ModuleOp>(body.front()))
     return false;
   ModuleOp inner = ModuleOp::create(editor.location);
-  inner.getBody()->getOperations().splice(inner.getBody()->end(), body.getOperations());
+  inner.getBody()->getOperations().splice(inner.getBody()->end(),
+                                          body.getOperations());
   if (editor.random.oneIn(2))
     inner.setName("inner");
   body.push_back(inner);

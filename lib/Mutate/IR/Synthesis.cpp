@@ -19,16 +19,19 @@ struct Slot {
 
 class Synthesizer {
 public:
-  Synthesizer(Editor &editor, OperationName name, const OpDefinition &definition)
-      : editor(editor), random(editor.random), name(name), definition(definition) {}
+  Synthesizer(Editor &editor, OperationName name,
+              const OpDefinition &definition)
+      : editor(editor), random(editor.random), name(name),
+        definition(definition) {}
 
   /// Creates the op before `position`, valid if the search succeeds.
   Operation *run(Operation *position);
 
 private:
   void draft();
-  void draftSlots(ArrayRef<ValueDefinition> values, SmallVectorImpl<Slot> &slots,
-                  StringRef segmentsName, bool hasSegments);
+  void draftSlots(ArrayRef<ValueDefinition> values,
+                  SmallVectorImpl<Slot> &slots, StringRef segmentsName,
+                  bool hasSegments);
   Type pickType(const ValueDefinition &value);
   Type relativeOf(Type type);
   Operation *build(Operation *position, ValueRange values);
@@ -54,9 +57,10 @@ Type Synthesizer::relativeOf(Type type) {
     return getElementTypeOrSelf(type);
   case 1:
   case 2: {
-    Type element = random.oneIn(2) ? editor.builder.getI1Type()
-                                   : otherElementType(getElementTypeOrSelf(type), random,
-                                                      editor.vocabulary);
+    Type element = random.oneIn(2)
+                       ? editor.builder.getI1Type()
+                       : otherElementType(getElementTypeOrSelf(type), random,
+                                          editor.vocabulary);
     if (parts)
       parts->element = element;
     return parts ? parts->build() : element;
@@ -76,8 +80,8 @@ Type Synthesizer::pickType(const ValueDefinition &value) {
     if (slot.type)
       chosen.push_back(slot.type);
   Type type;
-  for (int attempt = 0; attempt < 20 && (!type || verdicts.rejected.contains(type));
-       ++attempt) {
+  for (int attempt = 0;
+       attempt < 20 && (!type || verdicts.rejected.contains(type)); ++attempt) {
     if (!chosen.empty() && attempt < 2 && !random.oneIn(4))
       type = attempt ? relativeOf(random.pick(chosen)) : random.pick(chosen);
     else if (!verdicts.accepted.empty() && !random.oneIn(8))
@@ -89,13 +93,13 @@ Type Synthesizer::pickType(const ValueDefinition &value) {
 }
 
 void Synthesizer::draftSlots(ArrayRef<ValueDefinition> values,
-                             SmallVectorImpl<Slot> &slots, StringRef segmentsName,
-                             bool hasSegments) {
+                             SmallVectorImpl<Slot> &slots,
+                             StringRef segmentsName, bool hasSegments) {
   SmallVector<int32_t> segments;
   // Lists of one op often have to be equally long.
   auto usual = static_cast<int32_t>(random.below(3));
   for (const ValueDefinition &value : values) {
-    int32_t count = value.isOptional   ? random.oneIn(3)
+    int32_t count = value.isOptional    ? random.oneIn(3)
                     : !value.isVariadic ? 1
                     : random.oneIn(3)   ? static_cast<int32_t>(random.below(2))
                                         : usual;
@@ -120,17 +124,22 @@ void Synthesizer::draft() {
     if (!attribute.isOptional || random.oneIn(6))
       if (Attribute value = editor.vocabulary.pickAttribute(attribute, random))
         attributes.set(attribute.name, value);
-  if (name.hasTrait<OpTrait::ConstantLike>() && !results.empty() && !attributes.empty())
-    if (Attribute value = boundaryConstant(results[0].type, random, editor.vocabulary))
+  if (name.hasTrait<OpTrait::ConstantLike>() && !results.empty() &&
+      !attributes.empty())
+    if (Attribute value =
+            boundaryConstant(results[0].type, random, editor.vocabulary))
       attributes.set(attributes.begin()->getName(), value);
 }
 
 void Synthesizer::fillRegions(Operation *op) {
   Random style(regionStyle);
   SmallVector<OperationName> terminators;
-  for (OperationName other : editor.materials.seeds.opsOf(name.getDialectNamespace())) {
-    const OpDefinition *ender = OpDefinitions::get().lookup(other.getStringRef());
-    if (ender && other.hasTrait<OpTrait::IsTerminator>() && !ender->successors &&
+  for (OperationName other :
+       editor.materials.seeds.opsOf(name.getDialectNamespace())) {
+    const OpDefinition *ender =
+        OpDefinitions::get().lookup(other.getStringRef());
+    if (ender && other.hasTrait<OpTrait::IsTerminator>() &&
+        !ender->successors &&
         (definition.terminator.empty()
              ? ender->parents.empty() ||
                    llvm::is_contained(ender->parents, name.getStringRef())
@@ -140,17 +149,23 @@ void Synthesizer::fillRegions(Operation *op) {
   for (Region &region : op->getRegions()) {
     Block *block = editor.builder.createBlock(&region);
     Type index = editor.builder.getIndexType();
-    Type element = op->getNumOperands() ? getElementTypeOrSelf(op->getOperand(0)) : index;
-    SmallVector<Type> choices[] = {
-        {}, {}, {index}, {element}, {element, element}, llvm::to_vector(op->getResultTypes()),
-        llvm::to_vector(op->getOperandTypes())};
+    Type element =
+        op->getNumOperands() ? getElementTypeOrSelf(op->getOperand(0)) : index;
+    SmallVector<Type> choices[] = {{},
+                                   {},
+                                   {index},
+                                   {element},
+                                   {element, element},
+                                   llvm::to_vector(op->getResultTypes()),
+                                   llvm::to_vector(op->getOperandTypes())};
     for (Type type : style.pick(choices))
       block->addArgument(type, editor.location);
     if (terminators.empty() || name.hasTrait<OpTrait::NoTerminator>())
       continue;
     OperationState state(editor.location, style.pick(terminators));
     for (Type type : op->getResultTypes()) {
-      OperationState source(editor.location, "builtin.unrealized_conversion_cast");
+      OperationState source(editor.location,
+                            "builtin.unrealized_conversion_cast");
       source.addTypes(style.oneIn(4) ? getElementTypeOrSelf(type) : type);
       state.addOperands(editor.builder.create(source)->getResults());
     }
@@ -184,7 +199,8 @@ void Synthesizer::repair(Operation *op, StringRef complaint) {
     for (const Slot &slot : ArrayRef(slots).take_front(failing))
       editor.vocabulary.verdictsOn(*slot.definition).accepted.insert(slot.type);
     Slot &slot = slots[failing];
-    Vocabulary::Verdicts &verdicts = editor.vocabulary.verdictsOn(*slot.definition);
+    Vocabulary::Verdicts &verdicts =
+        editor.vocabulary.verdictsOn(*slot.definition);
     verdicts.rejected.insert(std::exchange(slot.type, nullptr));
     slot.type = pickType(*slot.definition);
     return true;
@@ -197,7 +213,8 @@ void Synthesizer::repair(Operation *op, StringRef complaint) {
         attributes.set(attribute.name, value);
       return;
     }
-  if (SmallVector<Type> inferred = editor.inferredTypes(op, complaint); !inferred.empty()) {
+  if (SmallVector<Type> inferred = editor.inferredTypes(op, complaint);
+      !inferred.empty()) {
     for (auto [slot, type] : llvm::zip(results, inferred))
       slot.type = type;
     return;
@@ -206,7 +223,8 @@ void Synthesizer::repair(Operation *op, StringRef complaint) {
   if (!count || random.oneIn(3))
     return draft();
   size_t index = random.below(count);
-  Slot &slot = index < operands.size() ? operands[index] : results[index - operands.size()];
+  Slot &slot = index < operands.size() ? operands[index]
+                                       : results[index - operands.size()];
   slot.type = nullptr;
   slot.type = pickType(*slot.definition);
 }
@@ -215,9 +233,10 @@ Operation *Synthesizer::run(Operation *position) {
   draft();
   for (int round = 0; round < 24; ++round) {
     // Stand-ins, so that failed rounds leave nothing behind.
-    auto types = llvm::map_to_vector(operands, [](const Slot &slot) { return slot.type; });
-    Operation *standIn =
-        editor.create("builtin.unrealized_conversion_cast", position, {}, types);
+    auto types = llvm::map_to_vector(
+        operands, [](const Slot &slot) { return slot.type; });
+    Operation *standIn = editor.create("builtin.unrealized_conversion_cast",
+                                       position, {}, types);
     Operation *op = build(position, standIn->getResults());
     std::optional<std::string> complaint = editor.complaintAbout(op);
     if (complaint)
@@ -227,8 +246,9 @@ Operation *Synthesizer::run(Operation *position) {
     if (!complaint)
       break;
   }
-  auto values = llvm::map_to_vector(
-      operands, [&](const Slot &slot) { return editor.anyValue(slot.type, position); });
+  auto values = llvm::map_to_vector(operands, [&](const Slot &slot) {
+    return editor.anyValue(slot.type, position);
+  });
   return build(position, values);
 }
 
@@ -236,7 +256,8 @@ static bool synthesize(Editor &editor) {
   std::optional<OperationName> name = editor.pickOpName();
   // Ops that no seed has are what this is for.
   for (int attempt = 0;
-       attempt < 3 && name && !editor.vocabulary.instancesOf(*name).empty(); ++attempt)
+       attempt < 3 && name && !editor.vocabulary.instancesOf(*name).empty();
+       ++attempt)
     name = editor.pickOpName();
   const OpDefinition *definition =
       name ? OpDefinitions::get().lookup(name->getStringRef()) : nullptr;

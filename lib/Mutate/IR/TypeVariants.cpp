@@ -12,7 +12,8 @@ std::optional<ShapedParts> ShapedParts::of(Type type) {
   if (!isa<TensorType, BaseMemRefType, VectorType>(type))
     return std::nullopt;
   auto shaped = cast<ShapedType>(type);
-  ShapedParts parts{Tensor, shaped.hasRank(), {}, {}, shaped.getElementType(), {}, {}};
+  ShapedParts parts{
+      Tensor, shaped.hasRank(), {}, {}, shaped.getElementType(), {}, {}};
   if (parts.isRanked)
     parts.shape.assign(shaped.getShape());
   if (auto vector = dyn_cast<VectorType>(type)) {
@@ -33,7 +34,9 @@ std::optional<ShapedParts> ShapedParts::of(Type type) {
 Type ShapedParts::build() const {
   if (!element)
     return nullptr;
-  auto complain = [&] { return emitError(UnknownLoc::get(element.getContext())); };
+  auto complain = [&] {
+    return emitError(UnknownLoc::get(element.getContext()));
+  };
   ArrayRef<int64_t> sizes = shape;
   if (kind == Vector) {
     SmallVector<bool> flags = scalable;
@@ -41,8 +44,8 @@ Type ShapedParts::build() const {
     return VectorType::getChecked(complain, sizes, element, ArrayRef(flags));
   }
   if (kind == Tensor)
-    return isRanked ? Type(RankedTensorType::getChecked(complain, sizes, element,
-                                                        annotation))
+    return isRanked ? Type(RankedTensorType::getChecked(complain, sizes,
+                                                        element, annotation))
                     : UnrankedTensorType::getChecked(complain, element);
   if (!isRanked)
     return UnrankedMemRefType::getChecked(complain, element, memorySpace);
@@ -56,11 +59,13 @@ Type mapType(Type type, function_ref<Type(Type)> change) {
     return changed;
   if (auto parts = ShapedParts::of(type)) {
     Type element = mapType(parts->element, change);
-    return std::exchange(parts->element, element) == element ? type : parts->build();
+    return std::exchange(parts->element, element) == element ? type
+                                                             : parts->build();
   }
   if (auto complex = dyn_cast<ComplexType>(type)) {
     Type element = mapType(complex.getElementType(), change);
-    return element && element.isIntOrFloat() ? ComplexType::get(element) : Type();
+    return element && element.isIntOrFloat() ? ComplexType::get(element)
+                                             : Type();
   }
   auto function = dyn_cast<FunctionType>(type);
   if (!function)
@@ -71,21 +76,22 @@ Type mapType(Type type, function_ref<Type(Type)> change) {
       return mapped ? mapped : inner;
     });
   };
-  return function.clone(mapAll(function.getInputs()), mapAll(function.getResults()));
+  return function.clone(mapAll(function.getInputs()),
+                        mapAll(function.getResults()));
 }
 
 Type otherElementType(Type like, Random &random, Vocabulary &vocabulary) {
   static constexpr llvm::StringLiteral integers[] = {
-      "i1", "i1", "i8",  "i16", "i32",  "i64", "i64", "index", "index", "i0",
+      "i1", "i1", "i8", "i16", "i32", "i64",  "i64", "index", "index", "i0",
       "i2", "i4", "i7", "i48", "i65", "i128", "ui8", "ui32",  "si8",   "si64"};
   static constexpr llvm::StringLiteral floats[] = {
-      "f16",       "bf16",     "f32",      "f64",      "f64",
-      "f80",       "f128",     "tf32",     "f8E5M2",   "f8E4M3FN",
+      "f16",       "bf16",     "f32",      "f64",       "f64",
+      "f80",       "f128",     "tf32",     "f8E5M2",    "f8E4M3FN",
       "f8E8M0FNU", "f6E2M3FN", "f4E2M1FN", "f8E5M2FNUZ"};
   static constexpr llvm::StringLiteral others[] = {
-      "complex<f32>",  "complex<f64>", "complex<i32>", "complex<f16>", "none",
-      "vector<2xf32>", "vector<i32>",  "vector<[2]xi8>", "tuple<>",
-      "tuple<i32, f32>", "memref<2xf32>", "() -> ()"};
+      "complex<f32>", "complex<f64>",    "complex<i32>",  "complex<f16>",
+      "none",         "vector<2xf32>",   "vector<i32>",   "vector<[2]xi8>",
+      "tuple<>",      "tuple<i32, f32>", "memref<2xf32>", "() -> ()"};
   if (random.oneIn(12))
     return random.pick(vocabulary.types());
   if (random.oneIn(10))
@@ -96,7 +102,8 @@ Type otherElementType(Type like, Random &random, Vocabulary &vocabulary) {
 
 int64_t otherDimension(int64_t size, Random &random) {
   if (random.oneIn(3))
-    return size == ShapedType::kDynamic ? random.between(0, 4) : ShapedType::kDynamic;
+    return size == ShapedType::kDynamic ? random.between(0, 4)
+                                        : ShapedType::kDynamic;
   if (random.oneIn(2))
     return random.between(0, 1);
   int64_t other = boundaryInteger(random, size);
@@ -107,7 +114,8 @@ static Attribute otherLayout(const ShapedParts &parts, Random &random) {
   MLIRContext *context = parts.element.getContext();
   if (random.oneIn(3))
     return AffineMapAttr::get(mutateAffineMap(
-        AffineMap::getMultiDimIdentityMap(parts.shape.size(), context), random));
+        AffineMap::getMultiDimIdentityMap(parts.shape.size(), context),
+        random));
   auto number = [&] {
     return random.oneIn(3) ? ShapedType::kDynamic : boundaryInteger(random, 4);
   };
@@ -116,7 +124,8 @@ static Attribute otherLayout(const ShapedParts &parts, Random &random) {
   return StridedLayoutAttr::get(context, number(), strides);
 }
 
-static void annotate(ShapedParts &parts, Random &random, Vocabulary &vocabulary) {
+static void annotate(ShapedParts &parts, Random &random,
+                     Vocabulary &vocabulary) {
   if (parts.kind == ShapedParts::Vector) {
     if (!parts.scalable.empty())
       random.pick(parts.scalable) ^= true;
@@ -132,7 +141,8 @@ static void annotate(ShapedParts &parts, Random &random, Vocabulary &vocabulary)
   }
   for (int attempt = 0; attempt < 16 && !vocabulary.annotatedTypes().empty();
        ++attempt) {
-    ShapedParts donor = *ShapedParts::of(random.pick(vocabulary.annotatedTypes()));
+    ShapedParts donor =
+        *ShapedParts::of(random.pick(vocabulary.annotatedTypes()));
     if (donor.kind != parts.kind || random.oneIn(16))
       continue;
     if (donor.memorySpace) {
@@ -148,7 +158,8 @@ static void annotate(ShapedParts &parts, Random &random, Vocabulary &vocabulary)
       vocabulary.attribute(random.pick({"\"a\"", "1", "-1 : i32", "{}"}));
 }
 
-static Type mutateShaped(ShapedParts parts, Random &random, Vocabulary &vocabulary) {
+static Type mutateShaped(ShapedParts parts, Random &random,
+                         Vocabulary &vocabulary) {
   size_t rank = parts.shape.size();
   switch (random.below(12)) {
   case 0:
@@ -181,7 +192,8 @@ static Type mutateShaped(ShapedParts parts, Random &random, Vocabulary &vocabula
     parts.annotation = nullptr;
     break;
   case 8:
-    llvm::fill(parts.shape, parts.kind == ShapedParts::Vector ? 1 : ShapedType::kDynamic);
+    llvm::fill(parts.shape,
+               parts.kind == ShapedParts::Vector ? 1 : ShapedType::kDynamic);
     break;
   default:
     if (rank) {
@@ -197,19 +209,27 @@ Type mutateType(Type type, Random &random, Vocabulary &vocabulary) {
     return mutateShaped(*parts, random, vocabulary);
   if (auto function = dyn_cast<FunctionType>(type);
       function && function.getNumInputs())
-    return function.clone(function.getInputs().drop_back(), function.getResults());
+    return function.clone(function.getInputs().drop_back(),
+                          function.getResults());
   if (!type.isIntOrIndexOrFloat() && !isa<ComplexType>(type)) {
     ArrayRef<Type> similar = vocabulary.typesLike(type);
     if (similar.size() > 1 && random.oneIn(2))
       return random.pick(similar);
-    if (std::string text = mutateLiteral(debugString(type), random); !text.empty())
+    if (std::string text = mutateLiteral(debugString(type), random);
+        !text.empty())
       return vocabulary.type(text);
   }
   if (!random.oneIn(3))
     return otherElementType(type, random, vocabulary);
   ShapedParts parts{random.oneIn(2) ? ShapedParts::Tensor : ShapedParts::Vector,
-                    true, {2}, {}, type, {}, {}};
-  return random.oneIn(3) ? parts.build() : mutateShaped(parts, random, vocabulary);
+                    true,
+                    {2},
+                    {},
+                    type,
+                    {},
+                    {}};
+  return random.oneIn(3) ? parts.build()
+                         : mutateShaped(parts, random, vocabulary);
 }
 
 } // namespace mlirfuzz

@@ -16,8 +16,9 @@ static Attribute convertConstant(TypedAttr old, Type type, Random &random,
                                  Vocabulary &vocabulary) {
   if (auto integer = dyn_cast<IntegerAttr>(old);
       integer && type.isIntOrIndex() && integer.getValue().getBitWidth())
-    return IntegerAttr::get(type, integer.getValue().sextOrTrunc(
-                                      type.isIndex() ? 64 : type.getIntOrFloatBitWidth()));
+    return IntegerAttr::get(
+        type, integer.getValue().sextOrTrunc(
+                  type.isIndex() ? 64 : type.getIntOrFloatBitWidth()));
   return boundaryConstant(type, random, vocabulary);
 }
 
@@ -29,8 +30,8 @@ static void retypeConstant(Operation *op, Type old, Random &random,
   for (NamedAttribute named : op->getAttrDictionary())
     if (auto typed = dyn_cast<TypedAttr>(named.getValue());
         typed && typed.getType() == old)
-      if (Attribute value =
-              convertConstant(typed, op->getResult(0).getType(), random, vocabulary))
+      if (Attribute value = convertConstant(typed, op->getResult(0).getType(),
+                                            random, vocabulary))
         op->setAttr(named.getName(), value);
 }
 
@@ -54,7 +55,8 @@ bool retype(Operation *root, function_ref<Type(Type)> change, Random &random,
         for (Value argument : block.getArguments())
           argument.setType(map(argument.getType()));
     // Other numbers, such as an axis, have a type of their own.
-    bool holdsValue = op->hasTrait<OpTrait::ConstantLike>() || op->hasAttr("sym_name");
+    bool holdsValue =
+        op->hasTrait<OpTrait::ConstantLike>() || op->hasAttr("sym_name");
     for (NamedAttribute named : op->getAttrDictionary()) {
       Attribute value = named.getValue();
       auto typed = dyn_cast<TypedAttr>(value);
@@ -62,7 +64,8 @@ bool retype(Operation *root, function_ref<Type(Type)> change, Random &random,
         value = TypeAttr::get(map(type.getValue()));
       else if (holdsValue && isa<IntegerAttr, FloatAttr, ElementsAttr>(value) &&
                map(typed.getType()) != typed.getType())
-        value = convertConstant(typed, map(typed.getType()), random, vocabulary);
+        value =
+            convertConstant(typed, map(typed.getType()), random, vocabulary);
       if (value && value != named.getValue())
         op->setAttr(named.getName(), value);
     }
@@ -71,26 +74,30 @@ bool retype(Operation *root, function_ref<Type(Type)> change, Random &random,
 }
 
 static Value pickValue(Editor &editor) {
-  Operation *op = editor.pickOp(
-      [](Operation *op) { return op->getNumOperands() + op->getNumResults() > 0; });
+  Operation *op = editor.pickOp([](Operation *op) {
+    return op->getNumOperands() + op->getNumResults() > 0;
+  });
   if (!op)
     return nullptr;
-  size_t index = editor.random.below(op->getNumOperands() + op->getNumResults());
-  return index < op->getNumOperands() ? op->getOperand(index)
-                                      : op->getResult(index - op->getNumOperands());
+  size_t index =
+      editor.random.below(op->getNumOperands() + op->getNumResults());
+  return index < op->getNumOperands()
+             ? op->getOperand(index)
+             : op->getResult(index - op->getNumOperands());
 }
 
 bool replaceType(Editor &editor, Type from, Type to) {
-  return to && retype(
-                   editor.module, [&](Type type) { return type == from ? to : type; },
-                   editor.random, editor.vocabulary);
+  return to &&
+         retype(
+             editor.module, [&](Type type) { return type == from ? to : type; },
+             editor.random, editor.vocabulary);
 }
 
 static bool changeTypeEverywhere(Editor &editor) {
   Value value = pickValue(editor);
-  return value &&
-         replaceType(editor, value.getType(),
-                           mutateType(value.getType(), editor.random, editor.vocabulary));
+  return value && replaceType(editor, value.getType(),
+                              mutateType(value.getType(), editor.random,
+                                         editor.vocabulary));
 }
 
 static bool changeElementEverywhere(Editor &editor) {
@@ -99,12 +106,14 @@ static bool changeElementEverywhere(Editor &editor) {
     return false;
   Type element = getElementTypeOrSelf(value);
   return (!element.isIndex() || editor.random.oneIn(4)) &&
-         replaceType(editor, element,
-                           otherElementType(element, editor.random, editor.vocabulary));
+         replaceType(
+             editor, element,
+             otherElementType(element, editor.random, editor.vocabulary));
 }
 
 /// Makes the same change to each shaped type.
-static bool changeShapes(Editor &editor, function_ref<void(ShapedParts &)> edit) {
+static bool changeShapes(Editor &editor,
+                         function_ref<void(ShapedParts &)> edit) {
   return retype(
       editor.module,
       [&](Type type) {
@@ -118,7 +127,9 @@ static bool changeShapes(Editor &editor, function_ref<void(ShapedParts &)> edit)
 }
 
 bool replaceDimension(Editor &editor, int64_t from, int64_t to) {
-  if (!changeShapes(editor, [&](ShapedParts &parts) { llvm::replace(parts.shape, from, to); }))
+  if (!changeShapes(editor, [&](ShapedParts &parts) {
+        llvm::replace(parts.shape, from, to);
+      }))
     return false;
   // Lists of static sizes repeat the dimensions of the types.
   if (from > 1 && to >= 0)
@@ -127,7 +138,8 @@ bool replaceDimension(Editor &editor, int64_t from, int64_t to) {
         if (auto list = dyn_cast<DenseI64ArrayAttr>(named.getValue())) {
           SmallVector<int64_t> items(list.asArrayRef());
           llvm::replace(items, from, to);
-          op->setAttr(named.getName(), editor.builder.getDenseI64ArrayAttr(items));
+          op->setAttr(named.getName(),
+                      editor.builder.getDenseI64ArrayAttr(items));
         }
   return true;
 }
@@ -153,7 +165,8 @@ static bool changeShapeEverywhere(Editor &editor) {
   Value value = pickValue(editor);
   auto from = value ? ShapedParts::of(value.getType()) : std::nullopt;
   Type variant =
-      from ? mutateType(value.getType(), editor.random, editor.vocabulary) : Type();
+      from ? mutateType(value.getType(), editor.random, editor.vocabulary)
+           : Type();
   auto to = variant ? ShapedParts::of(variant) : std::nullopt;
   return to && changeShapes(editor, [&](ShapedParts &parts) {
            if (parts.kind != from->kind || parts.shape != from->shape)
@@ -175,7 +188,8 @@ static void updateFunctionTypes(Editor &editor) {
           block.back().getNumOperands() == results.size())
         results = llvm::to_vector(block.back().getOperandTypes());
     function.setType(editor.builder.getFunctionType(
-        TypeRange(function.getArguments().take_front(function.getNumArguments())),
+        TypeRange(
+            function.getArguments().take_front(function.getNumArguments())),
         results));
   });
 }
@@ -184,7 +198,8 @@ static void updateFunctionTypes(Editor &editor) {
 static bool changeOneValue(Editor &editor) {
   Value value = pickValue(editor);
   Type old = value ? value.getType() : Type();
-  Type type = value ? mutateType(old, editor.random, editor.vocabulary) : Type();
+  Type type =
+      value ? mutateType(old, editor.random, editor.vocabulary) : Type();
   if (!type || type == old)
     return false;
   Operation *definer = value.getDefiningOp();
@@ -200,11 +215,13 @@ static bool changeOneValue(Editor &editor) {
   return true;
 }
 
-/// Changes an operand, then follows the uses and lets each op infer its results.
+/// Changes an operand, then follows the uses and lets each op infer its
+/// results.
 static bool changeAlongUses(Editor &editor) {
   OpOperand *operand = editor.pickOperand();
   Type old = operand ? operand->get().getType() : Type();
-  Type type = operand ? mutateType(old, editor.random, editor.vocabulary) : Type();
+  Type type =
+      operand ? mutateType(old, editor.random, editor.vocabulary) : Type();
   if (!type || type == old)
     return false;
   operand->set(editor.anyValue(type, operand->getOwner()));
@@ -223,7 +240,8 @@ static bool changeAlongUses(Editor &editor) {
         result.setType(type);
     if (op->getNumResults() && !op->getNumRegions())
       if (std::optional<std::string> complaint = editor.complaintAbout(op))
-        for (auto [result, inferred] : llvm::zip(op->getResults(), editor.inferredTypes(op, *complaint)))
+        for (auto [result, inferred] :
+             llvm::zip(op->getResults(), editor.inferredTypes(op, *complaint)))
           result.setType(inferred);
     for (auto [result, resultType] : llvm::zip(op->getResults(), before))
       if (result.getType() != resultType)

@@ -9,9 +9,9 @@ namespace mlirfuzz {
 
 Vocabulary::Vocabulary(MLIRContext &context) : context(context) {
   for (StringRef element : {"i1", "i8", "i32", "i64", "index", "f16", "f32"})
-    for (StringRef shape : {"", "vector<4x", "vector<2x4x", "tensor<4x", "tensor<",
-                            "tensor<?x4x", "tensor<1x4x4x1x", "memref<4x",
-                            "memref<?x?x"})
+    for (StringRef shape :
+         {"", "vector<4x", "vector<2x4x", "tensor<4x", "tensor<", "tensor<?x4x",
+          "tensor<1x4x4x1x", "memref<4x", "memref<?x?x"})
       learn(type((shape + element + (shape.empty() ? "" : ">")).str()));
   learn(type("complex<f32>"));
   for (const std::string &text : OpDefinitions::get().plainTypes())
@@ -92,7 +92,11 @@ void Vocabulary::learn(Operation *op) {
 
 void Vocabulary::learn(ModuleOp module) {
   // Its ops could not be copied into a case that allows none of these.
-  if (module->walk([](Operation *op) { return WalkResult(success(op->getDialect())); }).wasInterrupted())
+  if (module
+          ->walk([](Operation *op) {
+            return WalkResult(success(op->getDialect()));
+          })
+          .wasInterrupted())
     return;
   modules.emplace_back(module->clone())->walk([&](Operation *op) {
     if (op->getParentOp())

@@ -18,12 +18,14 @@ static constexpr size_t kMaxSteps = 3;
 PipelineMutator::PipelineMutator(Materials &materials) : materials(materials) {
   const PassCatalog &catalog = PassCatalog::get();
   const Focus &focus = materials.focus;
-  std::vector<StringRef> dialects = materials.workspace.context().getAvailableDialects();
+  std::vector<StringRef> dialects =
+      materials.workspace.context().getAvailableDialects();
   for (auto [index, pass] : llvm::enumerate(catalog.passes())) {
     bool isAllowed = focus.passes.empty()
                          ? !isTestPass(pass.name) && !isUnsafePass(pass.name)
                          : llvm::is_contained(focus.passes, pass.name);
-    passes.push_back({isAllowed, materials.scores.add(Scoreboard::Pass, pass.name), {}, {}});
+    passes.push_back(
+        {isAllowed, materials.scores.add(Scoreboard::Pass, pass.name), {}, {}});
     if (!isAllowed)
       continue;
     all[index] = 1;
@@ -43,7 +45,8 @@ PipelineMutator::PipelineMutator(Materials &materials) : materials(materials) {
       std::optional<size_t> index = catalog.indexOf(step.name);
       if (!index || !passes[*index].isAllowed)
         continue;
-      if (!step.options.empty() && !llvm::is_contained(passes[*index].seenOptions, step.options))
+      if (!step.options.empty() &&
+          !llvm::is_contained(passes[*index].seenOptions, step.options))
         passes[*index].seenOptions.push_back(step.options);
       // Each op of a small seed says more about the pass than one of a large.
       double share = 1.0 / static_cast<double>(1 + seed.ops.size());
@@ -69,9 +72,10 @@ static std::string randomValue(const PassOption &option, Random &random) {
   case PassOption::Integer:
   case PassOption::Unsigned:
     // Large factors only make a pass slow, which is what they ask for.
-    return std::to_string(option.kind == PassOption::Integer && random.oneIn(10)
-                              ? -1
-                              : random.pick({0, 1, 1, 2, 2, 3, 4, 7, 8, 16, 32, 64}));
+    return std::to_string(
+        option.kind == PassOption::Integer && random.oneIn(10)
+            ? -1
+            : random.pick({0, 1, 1, 2, 2, 3, 4, 7, 8, 16, 32, 64}));
   case PassOption::String:
     return "";
   }
@@ -89,8 +93,8 @@ void PipelineMutator::mutateOptions(PassStep &step, Random &random) {
     return;
   const PassOption &option = random.pick(options);
   std::string prefix = option.key + "=", value = randomValue(option, random);
-  if (value.empty() || StringRef(value).starts_with("<") || isUnsafeOption(option.key) ||
-      isTestPass(option.key))
+  if (value.empty() || StringRef(value).starts_with("<") ||
+      isUnsafeOption(option.key) || isTestPass(option.key))
     return;
   llvm::erase_if(step.options, [&](StringRef old) {
     return old == option.key || old.starts_with(prefix);
@@ -100,17 +104,19 @@ void PipelineMutator::mutateOptions(PassStep &step, Random &random) {
 
 PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
   size_t roll = random.below(20);
-  const Affinity *affinity = roll < 7    ? &byOp[subject]
-                             : roll < 13 ? &byDialect[subject.getDialectNamespace()]
+  const Affinity *affinity = roll < 7 ? &byOp[subject]
+                             : roll < 13
+                                 ? &byDialect[subject.getDialectNamespace()]
                              : roll < 19 ? &general
                                          : &all;
   if (affinity->empty())
     affinity = general.empty() ? &all : &general;
   auto entries = affinity->getArrayRef();
-  size_t index = entries[random.weighted(entries.size(), [&](size_t at) {
-                   return std::sqrt(entries[at].second) *
-                          materials.scores.factor(passes[entries[at].first].arm);
-                 })].first;
+  size_t index =
+      entries[random.weighted(entries.size(), [&](size_t at) {
+        return std::sqrt(entries[at].second) *
+               materials.scores.factor(passes[entries[at].first].arm);
+      })].first;
   PassStep step{PassCatalog::get().passes()[index].name, {}, {}};
   while (random.oneIn(2) && step.options.size() < 4)
     mutateOptions(step, random);
@@ -125,7 +131,8 @@ std::optional<PassStep> PipelineMutator::concerning(ArrayRef<OperationName> ops,
     for (auto [index, weight] : byDialect[op.getDialectNamespace()])
       sum[index] += std::sqrt(weight) / std::pow(byOp[op].size() + 1, 2);
   auto ranked = sum.takeVector();
-  llvm::stable_sort(ranked, [](auto &a, auto &b) { return a.second > b.second; });
+  llvm::stable_sort(ranked,
+                    [](auto &a, auto &b) { return a.second > b.second; });
   if (rank >= ranked.size())
     return std::nullopt;
   return PassStep{PassCatalog::get().passes()[ranked[rank].first].name, {}, {}};
@@ -135,7 +142,8 @@ namespace {
 struct PassAccess : Pass {
   /// Only the pass manager may call the protected Pass::canScheduleOn.
   static bool canSchedule(const Pass &pass, RegisteredOperationName name) {
-    bool (Pass::*method)(RegisteredOperationName) const = &PassAccess::canScheduleOn;
+    bool (Pass::*method)(RegisteredOperationName) const =
+        &PassAccess::canScheduleOn;
     return (pass.*method)(name);
   }
 };
@@ -145,8 +153,10 @@ bool PipelineMutator::canRunOn(size_t pass, Operation *op) {
   std::unique_ptr<OpPassManager> &instance = passes[pass].instance;
   if (!instance) {
     instance = std::make_unique<OpPassManager>();
-    if (const PassInfo *info = PassInfo::lookup(PassCatalog::get().passes()[pass].name))
-      std::ignore = info->addToPipeline(*instance, "", [](const Twine &) { return failure(); });
+    if (const PassInfo *info =
+            PassInfo::lookup(PassCatalog::get().passes()[pass].name))
+      std::ignore = info->addToPipeline(
+          *instance, "", [](const Twine &) { return failure(); });
   }
   // A registered pipeline does its own nesting.
   if (instance->empty())
@@ -165,7 +175,8 @@ void PipelineMutator::place(PassStep &step, ModuleOp module, Random &random) {
       nests.push_back(path);
     for (Region &region : op->getRegions())
       for (Operation &inner : region.getOps())
-        if (inner.isRegistered() && inner.hasTrait<OpTrait::IsIsolatedFromAbove>())
+        if (inner.isRegistered() &&
+            inner.hasTrait<OpTrait::IsIsolatedFromAbove>())
           visit(visit, &inner);
     path.pop_back();
   };
@@ -173,11 +184,12 @@ void PipelineMutator::place(PassStep &step, ModuleOp module, Random &random) {
   if (nests.empty())
     step.nest.clear();
   else if (!llvm::is_contained(nests, step.nest))
-    step.nest = nests[0].size() == 1 && !random.oneIn(10) ? nests[0] : random.pick(nests);
+    step.nest = nests[0].size() == 1 && !random.oneIn(10) ? nests[0]
+                                                          : random.pick(nests);
 }
 
-void PipelineMutator::fit(Pipeline &pipeline, ModuleOp module, OperationName subject,
-                          Random &random) {
+void PipelineMutator::fit(Pipeline &pipeline, ModuleOp module,
+                          OperationName subject, Random &random) {
   const PassCatalog &catalog = PassCatalog::get();
   std::vector<PassStep> &steps = pipeline.steps;
   auto isUnfit = [&](PassStep &step) {
@@ -204,10 +216,12 @@ void PipelineMutator::mutate(Pipeline &pipeline, ModuleOp module,
   if (steps.empty() || all.empty() || roll < 7) {
     steps.clear();
   } else if (roll == 7 && steps.size() < kMaxSteps) {
-    steps.insert(steps.begin() + random.below(steps.size() + 1), newStep(subject, random));
+    steps.insert(steps.begin() + random.below(steps.size() + 1),
+                 newStep(subject, random));
   } else if (roll == 8 && steps.size() > 1) {
     steps.erase(steps.begin() + random.below(steps.size()));
-  } else if (PassStep &step = random.pick(steps); PassCatalog::get().indexOf(step.name)) {
+  } else if (PassStep &step = random.pick(steps);
+             PassCatalog::get().indexOf(step.name)) {
     mutateOptions(step, random);
   }
   fit(pipeline, module, subject, random);

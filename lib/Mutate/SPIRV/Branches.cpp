@@ -4,9 +4,9 @@
 
 namespace mlirfuzz {
 
-static constexpr spv::Op kTerminators[] = {spv::OpBranch, spv::OpBranchConditional,
-                                           spv::OpSwitch, spv::OpReturn,
-                                           spv::OpReturnValue, spv::OpUnreachable};
+static constexpr spv::Op kTerminators[] = {
+    spv::OpBranch, spv::OpBranchConditional, spv::OpSwitch,
+    spv::OpReturn, spv::OpReturnValue,       spv::OpUnreachable};
 
 /// The indices of the labels of the function around the instruction `index`.
 static SmallVector<size_t> labelsAround(SPIRVEditor &editor, size_t index) {
@@ -14,7 +14,8 @@ static SmallVector<size_t> labelsAround(SPIRVEditor &editor, size_t index) {
   while (index && code[index].opcode != spv::OpFunction)
     --index;
   SmallVector<size_t> labels;
-  for (; index < code.size() && code[index].opcode != spv::OpFunctionEnd; ++index)
+  for (; index < code.size() && code[index].opcode != spv::OpFunctionEnd;
+       ++index)
     if (code[index].opcode == spv::OpLabel && !code[index].operands.empty())
       labels.push_back(index);
   return labels;
@@ -30,7 +31,8 @@ static uint32_t pickLabel(SPIRVEditor &editor, size_t near) {
 /// past what it inserts.
 static uint32_t pickCondition(SPIRVEditor &editor, size_t &index) {
   if (auto branch = editor.pickOpcode(spv::OpBranchConditional);
-      branch && !editor.code()[*branch].operands.empty() && editor.random.oneIn(2))
+      branch && !editor.code()[*branch].operands.empty() &&
+      editor.random.oneIn(2))
     return editor.code()[*branch].operands[0];
   std::optional<size_t> type = editor.pickOpcode(spv::OpTypeBool);
   if (!type) {
@@ -38,7 +40,8 @@ static uint32_t pickCondition(SPIRVEditor &editor, size_t &index) {
     ++index;
   }
   uint32_t constant = editor.newId();
-  editor.insert(*type + 1, editor.random.pick({spv::OpConstantTrue, spv::OpConstantFalse}),
+  editor.insert(*type + 1,
+                editor.random.pick({spv::OpConstantTrue, spv::OpConstantFalse}),
                 {editor.resultOf(editor.code()[*type]), constant});
   index += *type < index;
   return constant;
@@ -76,9 +79,11 @@ static bool replaceTerminator(SPIRVEditor &editor) {
   if (opcode == spv::OpBranch)
     operands = {pickLabel(editor, index)};
   else if (opcode == spv::OpBranchConditional)
-    operands = {pickCondition(editor, index), pickLabel(editor, index), pickLabel(editor, index)};
+    operands = {pickCondition(editor, index), pickLabel(editor, index),
+                pickLabel(editor, index)};
   else if (opcode == spv::OpSwitch)
-    operands = {editor.pickValue(), pickLabel(editor, index), 0, pickLabel(editor, index)};
+    operands = {editor.pickValue(), pickLabel(editor, index), 0,
+                pickLabel(editor, index)};
   else if (opcode == spv::OpReturnValue)
     operands = {editor.pickValue()};
   editor.code()[index] = {static_cast<uint16_t>(opcode), operands};
@@ -133,11 +138,13 @@ static bool addPhi(SPIRVEditor &editor) {
 
 static bool reorderBlocks(SPIRVEditor &editor) {
   std::optional<size_t> label = editor.pickOpcode(spv::OpLabel);
-  SmallVector<size_t> cuts = label ? labelsAround(editor, *label) : SmallVector<size_t>();
+  SmallVector<size_t> cuts =
+      label ? labelsAround(editor, *label) : SmallVector<size_t>();
   if (cuts.size() < 2)
     return false;
   size_t end = cuts.back();
-  while (end < editor.code().size() && editor.code()[end].opcode != spv::OpFunctionEnd)
+  while (end < editor.code().size() &&
+         editor.code()[end].opcode != spv::OpFunctionEnd)
     ++end;
   cuts.push_back(end);
   editor.random.shuffle(cuts);

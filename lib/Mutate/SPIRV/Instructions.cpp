@@ -15,7 +15,8 @@ struct Word {
 };
 } // namespace
 
-static std::optional<Word> pickWord(SPIRVEditor &editor, ArrayRef<Kind::Class> classes) {
+static std::optional<Word> pickWord(SPIRVEditor &editor,
+                                    ArrayRef<Kind::Class> classes) {
   for (int attempt = 0; attempt < 8 && !editor.code().empty(); ++attempt) {
     SPIRVInstruction &instruction = editor.random.pick(editor.code());
     auto kinds = editor.grammar.kindsOf(instruction);
@@ -32,8 +33,8 @@ static bool changeId(SPIRVEditor &editor) {
   std::optional<Word> word = pickWord(editor, {Kind::Id, Kind::Type});
   if (!word)
     return false;
-  std::optional<size_t> definer =
-      editor.pick([&](auto &other) { return editor.resultOf(other) == word->value(); });
+  std::optional<size_t> definer = editor.pick(
+      [&](auto &other) { return editor.resultOf(other) == word->value(); });
   if (!definer || editor.random.oneIn(3))
     word->value() = editor.random.below(editor.module.idBound() + uint64_t(1));
   else if (editor.isInCategory(editor.code()[*definer], "Type-Declaration"))
@@ -54,7 +55,8 @@ static bool changeResult(SPIRVEditor &editor) {
 static bool changeLiteral(SPIRVEditor &editor) {
   std::optional<Word> word = pickWord(editor, {Kind::Literal, Kind::String});
   if (word)
-    word->value() = static_cast<uint32_t>(boundaryInteger(editor.random, word->value()));
+    word->value() =
+        static_cast<uint32_t>(boundaryInteger(editor.random, word->value()));
   return word.has_value();
 }
 
@@ -78,39 +80,47 @@ static bool resizeOperands(SPIRVEditor &editor) {
     return false;
   auto &operands = editor.random.pick(editor.code()).operands;
   if (operands.empty() || editor.random.oneIn(3))
-    operands.push_back(editor.random.oneIn(2) ? editor.pickValue() : editor.random.below(4));
+    operands.push_back(editor.random.oneIn(2) ? editor.pickValue()
+                                              : editor.random.below(4));
   else
-    operands.truncate(editor.random.oneIn(2) ? operands.size() - 1
-                                             : editor.random.below(operands.size()));
+    operands.truncate(editor.random.oneIn(2)
+                          ? operands.size() - 1
+                          : editor.random.below(operands.size()));
   return true;
 }
 
 static uint16_t pickNewOpcode(SPIRVEditor &editor) {
-  return editor.random.oneIn(3) ? editor.random.pick(editor.grammar.instructions()).first
-                                : editor.random.pick(editor.commonOpcodes);
+  return editor.random.oneIn(3)
+             ? editor.random.pick(editor.grammar.instructions()).first
+             : editor.random.pick(editor.commonOpcodes);
 }
 
 /// Where `instruction` belongs: after one of its category, or in a block.
-static size_t placeFor(SPIRVEditor &editor, const SPIRVInstruction &instruction) {
-  const SPIRVGrammar::Instruction *definition = editor.grammar.lookup(instruction.opcode);
+static size_t placeFor(SPIRVEditor &editor,
+                       const SPIRVInstruction &instruction) {
+  const SPIRVGrammar::Instruction *definition =
+      editor.grammar.lookup(instruction.opcode);
   std::optional<size_t> anchor = editor.pick([&](auto &other) {
     return definition && editor.isInCategory(other, definition->category);
   });
   if (!anchor && !editor.random.oneIn(3))
     anchor = editor.pickOpcode(spv::OpLabel);
-  return anchor && !editor.random.oneIn(5) ? *anchor + 1
-                                           : editor.random.below(editor.code().size() + 1);
+  return anchor && !editor.random.oneIn(5)
+             ? *anchor + 1
+             : editor.random.below(editor.code().size() + 1);
 }
 
 static bool insertInstruction(SPIRVEditor &editor) {
   SPIRVInstruction instruction = editor.makeInstruction(pickNewOpcode(editor));
-  editor.code().insert(editor.code().begin() + placeFor(editor, instruction), instruction);
+  editor.code().insert(editor.code().begin() + placeFor(editor, instruction),
+                       instruction);
   return true;
 }
 
 /// Makes an id, such as a type or a constant, stand for something else.
 static bool redefine(SPIRVEditor &editor) {
-  std::optional<size_t> index = editor.pick([&](auto &old) { return editor.resultOf(old); });
+  std::optional<size_t> index =
+      editor.pick([&](auto &old) { return editor.resultOf(old); });
   for (int attempt = 0; index && attempt < 40; ++attempt) {
     uint16_t opcode = pickNewOpcode(editor);
     const SPIRVGrammar::Instruction *definition = editor.grammar.lookup(opcode);
@@ -131,9 +141,9 @@ static bool redefine(SPIRVEditor &editor) {
 }
 
 static bool decorate(SPIRVEditor &editor) {
-  SPIRVInstruction decoration = editor.makeInstruction(
-      editor.random.pick({spv::OpDecorate, spv::OpDecorate, spv::OpMemberDecorate,
-                          spv::OpName, spv::OpMemberName}));
+  SPIRVInstruction decoration = editor.makeInstruction(editor.random.pick(
+      {spv::OpDecorate, spv::OpDecorate, spv::OpMemberDecorate, spv::OpName,
+       spv::OpMemberName}));
   decoration.operands[0] = editor.pickId([](auto &) { return true; });
   // A decoration takes effect only if it comes before its target.
   editor.code().insert(editor.code().begin(), decoration);
@@ -144,12 +154,14 @@ static bool eraseOrMove(SPIRVEditor &editor) {
   std::vector<SPIRVInstruction> &code = editor.code();
   if (code.empty())
     return false;
-  size_t index = editor.random.below(code.size()), action = editor.random.below(3);
+  size_t index = editor.random.below(code.size()),
+         action = editor.random.below(3);
   SPIRVInstruction instruction = code[index];
   if (action != 0)
     code.erase(code.begin() + index);
   if (action != 1)
-    code.insert(code.begin() + editor.random.below(code.size() + 1), instruction);
+    code.insert(code.begin() + editor.random.below(code.size() + 1),
+                instruction);
   return true;
 }
 
@@ -162,8 +174,10 @@ static bool spliceModule(SPIRVEditor &editor) {
   for (SPIRVInstruction &instruction : donor->instructions) {
     if (instruction.opcode == spv::OpMemoryModel)
       continue;
-    for (auto [kind, word] : llvm::zip(editor.grammar.kindsOf(instruction), instruction.operands))
-      if (kind->type == Kind::Id || kind->type == Kind::Type || kind->type == Kind::Result)
+    for (auto [kind, word] :
+         llvm::zip(editor.grammar.kindsOf(instruction), instruction.operands))
+      if (kind->type == Kind::Id || kind->type == Kind::Type ||
+          kind->type == Kind::Result)
         word += editor.module.idBound();
     editor.code().push_back(instruction);
   }

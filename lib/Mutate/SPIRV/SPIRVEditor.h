@@ -24,7 +24,8 @@ struct SPIRVEditor {
   uint32_t newId() { return module.idBound()++; }
 
   /// The index of an instruction that suits, if there is one.
-  std::optional<size_t> pick(function_ref<bool(const SPIRVInstruction &)> suits);
+  std::optional<size_t>
+  pick(function_ref<bool(const SPIRVInstruction &)> suits);
   std::optional<size_t> pickOpcode(ArrayRef<spv::Op> opcodes);
   /// The id that `instruction` defines; 0 if none.
   uint32_t resultOf(const SPIRVInstruction &instruction) const;
@@ -32,7 +33,8 @@ struct SPIRVEditor {
   uint32_t pickId(function_ref<bool(const SPIRVInstruction &)> suits);
   uint32_t pickType();
   uint32_t pickValue();
-  bool isInCategory(const SPIRVInstruction &instruction, StringRef category) const;
+  bool isInCategory(const SPIRVInstruction &instruction,
+                    StringRef category) const;
 
   /// Appends the words of one operand of `kind`.
   void makeOperand(const Kind &kind, SmallVectorImpl<uint32_t> &words);

@@ -25,16 +25,17 @@ SPIRVGrammar::SPIRVGrammar(const json::Object &grammar) {
   auto kindNamed = [&](StringRef name) { return &kinds[name.str()]; };
   for (const json::Object *entry : objectsIn(grammar, "operand_kinds")) {
     Kind &kind = *kindNamed(textOf(entry, "kind"));
-    kind.type = llvm::StringSwitch<Kind::Class>(textOf(entry, "kind"))
-                    .Case("IdResultType", Kind::Type)
-                    .Case("IdResult", Kind::Result)
-                    .Case("LiteralString", Kind::String)
-                    .Default(llvm::StringSwitch<Kind::Class>(textOf(entry, "category"))
-                                 .Case("Id", Kind::Id)
-                                 .Case("ValueEnum", Kind::Enum)
-                                 .Case("BitEnum", Kind::Mask)
-                                 .Case("Composite", Kind::Pair)
-                                 .Default(Kind::Literal));
+    kind.type =
+        llvm::StringSwitch<Kind::Class>(textOf(entry, "kind"))
+            .Case("IdResultType", Kind::Type)
+            .Case("IdResult", Kind::Result)
+            .Case("LiteralString", Kind::String)
+            .Default(llvm::StringSwitch<Kind::Class>(textOf(entry, "category"))
+                         .Case("Id", Kind::Id)
+                         .Case("ValueEnum", Kind::Enum)
+                         .Case("BitEnum", Kind::Mask)
+                         .Case("Composite", Kind::Pair)
+                         .Default(Kind::Literal));
     if (const json::Array *bases = entry->getArray("bases"))
       for (const json::Value &base : *bases)
         kind.parts.push_back(kindNamed(base.getAsString().value_or("")));
@@ -48,13 +49,15 @@ SPIRVGrammar::SPIRVGrammar(const json::Object &grammar) {
     }
   }
   for (const json::Object *entry : objectsIn(grammar, "instructions")) {
-    Instruction instruction{textOf(entry, "opname").str(), textOf(entry, "class").str(), {}};
+    Instruction instruction{
+        textOf(entry, "opname").str(), textOf(entry, "class").str(), {}};
     for (const json::Object *operand : objectsIn(*entry, "operands")) {
       StringRef quantifier = textOf(operand, "quantifier");
-      instruction.operands.push_back(
-          {kindNamed(textOf(operand, "kind")), !quantifier.empty(), quantifier == "*"});
+      instruction.operands.push_back({kindNamed(textOf(operand, "kind")),
+                                      !quantifier.empty(), quantifier == "*"});
     }
-    opcodes.emplace(entry->getInteger("opcode").value_or(0), std::move(instruction));
+    opcodes.emplace(entry->getInteger("opcode").value_or(0),
+                    std::move(instruction));
   }
 }
 
@@ -72,8 +75,9 @@ const SPIRVGrammar::Instruction *SPIRVGrammar::lookup(uint16_t opcode) const {
 }
 
 /// Appends the kinds of the words that one operand of `kind` takes.
-static void describeOperand(const SPIRVGrammar::Kind *kind, ArrayRef<uint32_t> words,
-                            SmallVectorImpl<const SPIRVGrammar::Kind *> &described) {
+static void
+describeOperand(const SPIRVGrammar::Kind *kind, ArrayRef<uint32_t> words,
+                SmallVectorImpl<const SPIRVGrammar::Kind *> &described) {
   using Kind = SPIRVGrammar::Kind;
   if (described.size() == words.size())
     return;
@@ -86,7 +90,8 @@ static void describeOperand(const SPIRVGrammar::Kind *kind, ArrayRef<uint32_t> w
   if (kind->type == Kind::String && word >> 24)
     describeOperand(kind, words, described);
   for (const SPIRVGrammar::Enumerant &enumerant : kind->enumerants)
-    if (kind->type == Kind::Enum ? enumerant.value == word : enumerant.value & word) {
+    if (kind->type == Kind::Enum ? enumerant.value == word
+                                 : enumerant.value & word) {
       for (const Kind *parameter : enumerant.parameters)
         describeOperand(parameter, words, described);
       // Aliases share a value.

@@ -6,8 +6,8 @@ namespace mlirfuzz {
 
 std::optional<size_t>
 SPIRVEditor::pick(function_ref<bool(const SPIRVInstruction &)> suits) {
-  size_t index =
-      random.weighted(code().size(), [&](size_t at) { return suits(code()[at]); });
+  size_t index = random.weighted(code().size(),
+                                 [&](size_t at) { return suits(code()[at]); });
   return index < code().size() ? std::optional(index) : std::nullopt;
 }
 
@@ -19,9 +19,11 @@ std::optional<size_t> SPIRVEditor::pickOpcode(ArrayRef<spv::Op> opcodes) {
 
 uint32_t SPIRVEditor::resultOf(const SPIRVInstruction &instruction) const {
   // The result is the first operand, or follows its type.
-  if (const SPIRVGrammar::Instruction *definition = grammar.lookup(instruction.opcode))
+  if (const SPIRVGrammar::Instruction *definition =
+          grammar.lookup(instruction.opcode))
     for (auto [operand, word] :
-         llvm::zip(ArrayRef(definition->operands).take_front(2), instruction.operands))
+         llvm::zip(ArrayRef(definition->operands).take_front(2),
+                   instruction.operands))
       if (operand.kind->type == Kind::Result)
         return word;
   return 0;
@@ -29,11 +31,13 @@ uint32_t SPIRVEditor::resultOf(const SPIRVInstruction &instruction) const {
 
 bool SPIRVEditor::isInCategory(const SPIRVInstruction &instruction,
                                StringRef category) const {
-  const SPIRVGrammar::Instruction *definition = grammar.lookup(instruction.opcode);
+  const SPIRVGrammar::Instruction *definition =
+      grammar.lookup(instruction.opcode);
   return definition && definition->category == category;
 }
 
-uint32_t SPIRVEditor::pickId(function_ref<bool(const SPIRVInstruction &)> suits) {
+uint32_t
+SPIRVEditor::pickId(function_ref<bool(const SPIRVInstruction &)> suits) {
   std::optional<size_t> index = pick([&](const SPIRVInstruction &instruction) {
     return suits(instruction) && resultOf(instruction);
   });
@@ -41,16 +45,19 @@ uint32_t SPIRVEditor::pickId(function_ref<bool(const SPIRVInstruction &)> suits)
 }
 
 uint32_t SPIRVEditor::pickType() {
-  return pickId([&](auto &other) { return isInCategory(other, "Type-Declaration"); });
+  return pickId(
+      [&](auto &other) { return isInCategory(other, "Type-Declaration"); });
 }
 
 uint32_t SPIRVEditor::pickValue() {
   return pickId([&](auto &other) {
-    return !isInCategory(other, "Type-Declaration") && other.opcode != spv::OpLabel;
+    return !isInCategory(other, "Type-Declaration") &&
+           other.opcode != spv::OpLabel;
   });
 }
 
-void SPIRVEditor::makeOperand(const Kind &kind, SmallVectorImpl<uint32_t> &words) {
+void SPIRVEditor::makeOperand(const Kind &kind,
+                              SmallVectorImpl<uint32_t> &words) {
   switch (kind.type) {
   case Kind::Literal:
     return words.push_back(static_cast<uint32_t>(boundaryInteger(random, 4)));
@@ -70,7 +77,8 @@ void SPIRVEditor::makeOperand(const Kind &kind, SmallVectorImpl<uint32_t> &words
   case Kind::Enum:
   case Kind::Mask: {
     if (kind.enumerants.empty() || random.oneIn(12))
-      return words.push_back(static_cast<uint32_t>(boundaryInteger(random, 64)));
+      return words.push_back(
+          static_cast<uint32_t>(boundaryInteger(random, 64)));
     const SPIRVGrammar::Enumerant &enumerant = random.pick(kind.enumerants);
     words.push_back(enumerant.value);
     for (const Kind *parameter : enumerant.parameters)
@@ -83,10 +91,11 @@ SPIRVInstruction SPIRVEditor::makeInstruction(uint16_t opcode) {
   SPIRVInstruction instruction{opcode, {}};
   if (const SPIRVGrammar::Instruction *definition = grammar.lookup(opcode))
     for (const SPIRVGrammar::Operand &operand : definition->operands)
-      for (size_t count = operand.isOptional ? random.below(operand.repeats ? 4 : 2) : 1;
+      for (size_t count =
+               operand.isOptional ? random.below(operand.repeats ? 4 : 2) : 1;
            count; --count) {
-        if (operand.kind->type == Kind::Id && definition->category == "Type-Declaration" &&
-            !random.oneIn(3))
+        if (operand.kind->type == Kind::Id &&
+            definition->category == "Type-Declaration" && !random.oneIn(3))
           instruction.operands.push_back(pickType());
         else
           makeOperand(*operand.kind, instruction.operands);
@@ -94,7 +103,8 @@ SPIRVInstruction SPIRVEditor::makeInstruction(uint16_t opcode) {
   return instruction;
 }
 
-void SPIRVEditor::insert(size_t index, spv::Op opcode, ArrayRef<uint32_t> operands) {
+void SPIRVEditor::insert(size_t index, spv::Op opcode,
+                         ArrayRef<uint32_t> operands) {
   code().insert(code().begin() + index,
                 {static_cast<uint16_t>(opcode), llvm::to_vector<6>(operands)});
 }
@@ -103,7 +113,8 @@ namespace {
 class SPIRVMutator : public Mutator {
 public:
   explicit SPIRVMutator(Materials &materials)
-      : materials(materials), grammar(SPIRVGrammar::get()), strategies(materials.scores) {
+      : materials(materials), grammar(SPIRVGrammar::get()),
+        strategies(materials.scores) {
     strategies.add(spirvInstructionStrategies());
     strategies.add(spirvControlFlowStrategies());
     std::set<uint16_t> seen = {spv::OpNop};
@@ -115,9 +126,10 @@ public:
   }
 
   std::optional<Case> mutate(const Case &parent, Random &random) override {
-    SPIRVEditor editor{SPIRVModule::decode(parent.body)
-                           .value_or(SPIRVModule{{spv::MagicNumber, 0x10000, 0, 1, 0}, {}}),
-                       random, materials.seeds, grammar, commonOpcodes};
+    SPIRVEditor editor{
+        SPIRVModule::decode(parent.body)
+            .value_or(SPIRVModule{{spv::MagicNumber, 0x10000, 0, 1, 0}, {}}),
+        random, materials.seeds, grammar, commonOpcodes};
     std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
     if (!arm)
       return std::nullopt;

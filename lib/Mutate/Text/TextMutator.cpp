@@ -18,16 +18,16 @@ struct TextEditor {
 
   /// A token that suits; null if there is none.
   Token *pick(function_ref<bool(const Token &)> suits) {
-    size_t index = random.weighted(tokens.size(),
-                                   [&](size_t at) { return suits(tokens[at]); });
+    size_t index = random.weighted(
+        tokens.size(), [&](size_t at) { return suits(tokens[at]); });
     return index < tokens.size() ? &tokens[index] : nullptr;
   }
 
   std::optional<mlir::RegisteredOperationName> asOp(const Token &token) {
     if (token.kind != Token::Word || !token.text.contains('.'))
       return std::nullopt;
-    return mlir::RegisteredOperationName::lookup(token.text,
-                                                 &materials.workspace.context());
+    return mlir::RegisteredOperationName::lookup(
+        token.text, &materials.workspace.context());
   }
   Token *pickOpName() {
     return pick([&](const Token &token) { return asOp(token).has_value(); });
@@ -45,7 +45,8 @@ struct TextEditor {
 
   void replace(Span span, ArrayRef<Token> with) {
     Tokens copy(with);
-    auto at = tokens.erase(tokens.begin() + span.begin, tokens.begin() + span.end);
+    auto at =
+        tokens.erase(tokens.begin() + span.begin, tokens.begin() + span.end);
     tokens.insert(at, copy.begin(), copy.end());
   }
 };
@@ -57,7 +58,8 @@ static std::vector<Span> findShortRuns(ArrayRef<Token> tokens) {
   std::vector<Span> runs;
   for (size_t begin = 0; begin < tokens.size(); ++begin)
     for (size_t size : {1, 2, 3})
-      if (begin + size <= tokens.size() && tokens[begin + size - 1].kind != Token::Open &&
+      if (begin + size <= tokens.size() &&
+          tokens[begin + size - 1].kind != Token::Open &&
           tokens[begin + size - 1].kind != Token::Close)
         runs.push_back({begin, begin + size});
       else
@@ -95,7 +97,8 @@ static std::vector<Span> findResultLists(ArrayRef<Token> tokens) {
   return statements;
 }
 
-template <Finder Find> static bool eraseSpan(TextEditor &editor) {
+template <Finder Find>
+static bool eraseSpan(TextEditor &editor) {
   std::vector<Span> spans = Find(editor.tokens);
   if (spans.empty())
     return false;
@@ -104,7 +107,8 @@ template <Finder Find> static bool eraseSpan(TextEditor &editor) {
   return span.size();
 }
 
-template <Finder Find> static bool repeatSpan(TextEditor &editor) {
+template <Finder Find>
+static bool repeatSpan(TextEditor &editor) {
   std::vector<Span> spans = Find(editor.tokens);
   if (spans.empty())
     return false;
@@ -116,12 +120,14 @@ template <Finder Find> static bool repeatSpan(TextEditor &editor) {
   return true;
 }
 
-template <Finder Find> static bool swapSpans(TextEditor &editor) {
+template <Finder Find>
+static bool swapSpans(TextEditor &editor) {
   std::vector<Span> spans = Find(editor.tokens);
   if (spans.empty())
     return false;
   Span first = editor.random.pick(spans);
-  auto second = llvm::find_if(spans, [&](Span span) { return span.begin == first.end; });
+  auto second =
+      llvm::find_if(spans, [&](Span span) { return span.begin == first.end; });
   if (second == spans.end())
     return false;
   auto begin = editor.tokens.begin();
@@ -130,14 +136,16 @@ template <Finder Find> static bool swapSpans(TextEditor &editor) {
 }
 
 /// Puts a donor's span in the place of one of ours, or next to it.
-template <Finder Find> static bool spliceSpan(TextEditor &editor) {
+template <Finder Find>
+static bool spliceSpan(TextEditor &editor) {
   Tokens donor = editor.donor();
   std::vector<Span> ours = Find(editor.tokens), theirs = Find(donor);
   if (ours.empty() || theirs.empty())
     return false;
   Span to = editor.random.pick(ours), from = editor.random.pick(theirs);
-  for (int attempt = 0; attempt < 4 && to.size() && from.size() &&
-                        donor[from.end - 1].text != editor.tokens[to.end - 1].text;
+  for (int attempt = 0;
+       attempt < 4 && to.size() && from.size() &&
+       donor[from.end - 1].text != editor.tokens[to.end - 1].text;
        ++attempt)
     from = editor.random.pick(theirs);
   if (editor.random.oneIn(4))
@@ -150,9 +158,10 @@ static bool bindResults(TextEditor &editor) {
   std::vector<Span> lists = findResultLists(editor.tokens);
   if (lists.empty())
     return false;
-  editor.replace(editor.random.pick(lists),
-                 tokenize(editor.random.pick(
-                     {"\n%new =", "\n%new:2 =", "\n%new, %other =", "\n%new:3 ="})));
+  editor.replace(
+      editor.random.pick(lists),
+      tokenize(editor.random.pick(
+          {"\n%new =", "\n%new:2 =", "\n%new, %other =", "\n%new:3 ="})));
   return true;
 }
 
@@ -183,16 +192,18 @@ static bool changeNumber(TextEditor &editor) {
   token->text.getAsInteger(10, number);
   token->text =
       editor.random.oneIn(5)
-          ? editor.random.pick({"?", "1.5", "0x7FC00000", "18446744073709551615",
-                                "18446744073709551616", "1.0e999", "true", "[1]"})
+          ? editor.random.pick({"?", "1.5", "0x7FC00000",
+                                "18446744073709551615", "18446744073709551616",
+                                "1.0e999", "true", "[1]"})
           : editor.saver.save(Twine(boundaryInteger(editor.random, number)));
   return true;
 }
 
 static bool changeKeyword(TextEditor &editor) {
   const OpDefinitions &definitions = OpDefinitions::get();
-  Token *token = editor.pick(
-      [&](const Token &token) { return !definitions.siblingsOf(token.text).empty(); });
+  Token *token = editor.pick([&](const Token &token) {
+    return !definitions.siblingsOf(token.text).empty();
+  });
   if (token)
     token->text = editor.random.pick(definitions.siblingsOf(token->text));
   return token;
@@ -201,17 +212,39 @@ static bool changeKeyword(TextEditor &editor) {
 static bool isScalarType(const Token &token) {
   StringRef text = token.text;
   return token.kind == Token::Word &&
-         (text == "index" || (text.size() > 1 && StringRef("if").contains(text[0]) &&
-                              llvm::isDigit(text[1])));
+         (text == "index" ||
+          (text.size() > 1 && StringRef("if").contains(text[0]) &&
+           llvm::isDigit(text[1])));
 }
 
 /// Changes one type, or all that are spelled like it.
 static bool changeType(TextEditor &editor) {
-  static constexpr llvm::StringLiteral types[] = {
-      "i0", "i1", "i7", "i64", "i128", "ui8", "si32", "index", "f16", "f64", "f80",
-      "f8E8M0FNU", "f4E2M1FN", "none", "complex<f32>", "complex<i1>", "tuple<>",
-      "vector<2xi32>", "vector<[2]xf32>", "vector<f32>", "tensor<*xf32>",
-      "tensor<?xi32>", "tensor<0xi1>", "memref<*xi8>", "memref<f32>", "() -> ()"};
+  static constexpr llvm::StringLiteral types[] = {"i0",
+                                                  "i1",
+                                                  "i7",
+                                                  "i64",
+                                                  "i128",
+                                                  "ui8",
+                                                  "si32",
+                                                  "index",
+                                                  "f16",
+                                                  "f64",
+                                                  "f80",
+                                                  "f8E8M0FNU",
+                                                  "f4E2M1FN",
+                                                  "none",
+                                                  "complex<f32>",
+                                                  "complex<i1>",
+                                                  "tuple<>",
+                                                  "vector<2xi32>",
+                                                  "vector<[2]xf32>",
+                                                  "vector<f32>",
+                                                  "tensor<*xf32>",
+                                                  "tensor<?xi32>",
+                                                  "tensor<0xi1>",
+                                                  "memref<*xi8>",
+                                                  "memref<f32>",
+                                                  "() -> ()"};
   StringRef type = editor.random.pick(types);
   if (editor.random.oneIn(3)) {
     std::vector<Span> clauses = findClauses(editor.tokens);
@@ -219,7 +252,8 @@ static bool changeType(TextEditor &editor) {
       return editor.tokens[span.end - 1].text != ">";
     });
     if (!clauses.empty())
-      editor.replace(editor.random.pick(clauses), Token{Token::Word, type, " "});
+      editor.replace(editor.random.pick(clauses),
+                     Token{Token::Word, type, " "});
     return !clauses.empty();
   }
   Token *picked = editor.pick(isScalarType);
@@ -238,9 +272,9 @@ static bool renameOp(TextEditor &editor) {
   if (!token)
     return false;
   ArrayRef<mlir::OperationName> names =
-      editor.random.oneIn(4)
-          ? editor.materials.seeds.pickDialect(editor.random)
-          : editor.materials.seeds.opsOf(editor.asOp(*token)->getDialectNamespace());
+      editor.random.oneIn(4) ? editor.materials.seeds.pickDialect(editor.random)
+                             : editor.materials.seeds.opsOf(
+                                   editor.asOp(*token)->getDialectNamespace());
   if (!names.empty())
     token->text = editor.random.pick(names).getStringRef();
   return !names.empty();
@@ -250,20 +284,24 @@ static bool renameOp(TextEditor &editor) {
 /// may not expect it.
 static bool addAttribute(TextEditor &editor) {
   Token *name = editor.pickOpName();
-  const OpDefinition *definition = name ? OpDefinitions::get().lookup(name->text) : nullptr;
+  const OpDefinition *definition =
+      name ? OpDefinitions::get().lookup(name->text) : nullptr;
   if (!definition || definition->attributes.empty())
     return false;
-  const AttributeDefinition &attribute = editor.random.pick(definition->attributes);
-  StringRef value = attribute.examples.empty() || editor.random.oneIn(2)
-                        ? editor.random.pick({"-1", "[]", "\"\"", "unit", "i32", "@a"})
-                        : StringRef(editor.random.pick(attribute.examples));
+  const AttributeDefinition &attribute =
+      editor.random.pick(definition->attributes);
+  StringRef value =
+      attribute.examples.empty() || editor.random.oneIn(2)
+          ? editor.random.pick({"-1", "[]", "\"\"", "unit", "i32", "@a"})
+          : StringRef(editor.random.pick(attribute.examples));
   Token *end = editor.tokens.data() + editor.tokens.size(), *at = name + 1;
   while (at != end && !at->space.contains('\n') &&
          (at->text != ":" || editor.random.oneIn(4)))
     ++at;
   size_t index = at - editor.tokens.data();
-  editor.replace({index, index},
-                 tokenize(editor.saver.save(" {" + attribute.name + " = " + value + "}")));
+  editor.replace(
+      {index, index},
+      tokenize(editor.saver.save(" {" + attribute.name + " = " + value + "}")));
   return true;
 }
 
@@ -279,7 +317,8 @@ static bool changeString(TextEditor &editor) {
     text.resize(editor.random.oneIn(2) ? 0 : at);
   else
     text.replace(at, editor.random.pick({1, 2, 8}),
-                 editor.random.pick({"0", "00", "00000000", "FF", "\\00", ".", "$", "-"}));
+                 editor.random.pick(
+                     {"0", "00", "00000000", "FF", "\\00", ".", "$", "-"}));
   token->text = editor.saver.save("\"" + text + "\"");
   return true;
 }

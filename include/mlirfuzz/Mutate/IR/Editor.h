@@ -63,11 +63,12 @@ public:
   /// visible where they are used.
   void repairOperands(mlir::Operation *op);
 
-  /// The verifier's complaint about `op`; none if it is valid. A crash in here is
-  /// MLIR's, so the module is left in the materials for salvage.
+  /// The verifier's complaint about `op`; none if it is valid. A crash in here
+  /// is MLIR's, so the module is left in the materials for salvage.
   std::optional<std::string> complaintAbout(mlir::Operation *op);
   /// The result types that `op` infers, if only they keep it from being valid.
-  SmallVector<mlir::Type> inferredTypes(mlir::Operation *op, StringRef complaint);
+  SmallVector<mlir::Type> inferredTypes(mlir::Operation *op,
+                                        StringRef complaint);
 
   /// Creates the op `name` before `position`; null if it is not registered.
   mlir::Operation *create(StringRef name, mlir::Operation *position,
@@ -82,7 +83,8 @@ public:
   mlir::StringAttr unusedSymbol(mlir::Operation *table);
 
 private:
-  mlir::Operation *declareFunction(mlir::Operation *near, mlir::TypeRange inputs);
+  mlir::Operation *declareFunction(mlir::Operation *near,
+                                   mlir::TypeRange inputs);
 
   std::vector<mlir::Operation *> ops;
 };

@@ -27,7 +27,8 @@ struct ShapedParts {
 
 /// Applies `change` to `type` and, where it returns the type unchanged, to the
 /// types inside builtin ones. Null if the result would not be valid.
-mlir::Type mapType(mlir::Type type, function_ref<mlir::Type(mlir::Type)> change);
+mlir::Type mapType(mlir::Type type,
+                   function_ref<mlir::Type(mlir::Type)> change);
 
 /// Another element type, mostly of the same family as `like`.
 mlir::Type otherElementType(mlir::Type like, Random &random,

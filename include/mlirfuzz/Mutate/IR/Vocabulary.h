@@ -75,7 +75,8 @@ private:
   mlir::MLIRContext &context;
   std::vector<OwnedOp> modules;
   llvm::DenseMap<mlir::OperationName, std::vector<mlir::Operation *>> instances;
-  llvm::DenseMap<mlir::Type, std::vector<mlir::Operation *>> producers, consumers;
+  llvm::DenseMap<mlir::Type, std::vector<mlir::Operation *>> producers,
+      consumers;
   std::vector<mlir::Operation *> holders, enders;
   llvm::SetVector<mlir::Type> allTypes;
   llvm::SetVector<mlir::Attribute> allAttributes;
