@@ -31,6 +31,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/CheckSource.cmake)
 mlirfuzz_check_source(${MLIRFUZZ_LLVM_SOURCE}
   ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.${LLVM_VERSION_PATCH})
 include(${CMAKE_CURRENT_LIST_DIR}/Profiles.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Edits.cmake)
 
 set(MLIRFUZZ_SANITIZERS
   -fsanitize=address,signed-integer-overflow,shift,array-bounds)
@@ -96,10 +97,11 @@ foreach(entry IN LISTS libraries)
   math(EXPR last "${count} - 1")
   foreach(first RANGE 0 ${last} 10)
     list(SUBLIST sources ${first} 10 group)
+    set(name ${library}-${first})
+    mlirfuzz_apply_edits(group name)
     list(JOIN group "\" \"" group)
-    string(APPEND plan
-      "overlay_group(${library}-${first} \"${directory}\" \"${group}\")\n")
-    list(APPEND archives ${overlay}/build/lib/${library}-${first}.a)
+    string(APPEND plan "overlay_group(${name} \"${directory}\" \"${group}\")\n")
+    list(APPEND archives ${overlay}/build/lib/${name}.a)
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT overlay-plan.cmake CONTENT "${plan}")
@@ -138,5 +140,6 @@ file(CONFIGURE OUTPUT overlay.rsp
 target_link_options(MLIRFuzzOverlay INTERFACE
   -Wl,@${PROJECT_BINARY_DIR}/overlay.rsp ${MLIRFUZZ_SANITIZERS}
   --ld-path=${LLVM_TOOLS_BINARY_DIR}/ld.lld -no-pie)
-set_property(TARGET MLIRFuzzOverlay PROPERTY INTERFACE_LINK_DEPENDS ${archives})
+set_property(TARGET MLIRFuzzOverlay PROPERTY INTERFACE_LINK_DEPENDS
+  ${archives} ${PROJECT_BINARY_DIR}/overlay.rsp)
 target_link_libraries(MLIRFuzzOverlay INTERFACE ${prebuilt} LLVM)

@@ -22,8 +22,8 @@ foreach(candidate IN LISTS candidates)
   cmake_path(GET candidate STEM stem)
   if(EXISTS ${source_include}/${folder}/CMakeLists.txt)
     file(READ ${source_include}/${folder}/CMakeLists.txt text)
-    if(text MATCHES "add_mlir_dialect\\(${stem} " OR text MATCHES
-        "DEFINITIONS ${stem}\\.td\\)[ \n]*(mlir_tablegen[^\n]*[ \n]*)*mlir_tablegen[^\n]*-gen-op-decls")
+    string(REPLACE LLVM_TARGET_DEFINITIONS @ text "${text}")
+    if(text MATCHES "add_mlir_dialect\\(${stem} |@ ${stem}\\.td\\)[^@]*-gen-op-decls")
       list(APPEND definitions ${source_include}/${candidate})
     endif()
   endif()
@@ -32,7 +32,7 @@ file(MAKE_DIRECTORY ${MLIRFUZZ_SHARE_DIR}/ops)
 add_custom_command(OUTPUT ${MLIRFUZZ_SHARE_DIR}/ops/mlir.json
   COMMAND mlirfuzz-ods ${definitions} -I${source_include} -I${generated_dir}
           -o ${MLIRFUZZ_SHARE_DIR}/ops/mlir.json
-  DEPENDS mlirfuzz-ods
+  DEPENDS mlirfuzz-ods ${definitions}
   COMMENT "Extracting the definitions of MLIR's ops" VERBATIM)
 
 # The harvest needs the program, but changes only with its own source.

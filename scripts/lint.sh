@@ -9,6 +9,6 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 files '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 /usr/bin/flake8
-files 'scripts/*.py' | xargs -0 /usr/bin/mypy --strict --cache-dir build/mypy
+files 'benchmarks/*.py' | xargs -0 /usr/bin/mypy --strict --cache-dir build/mypy
 files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet
 echo "lint: clean"

@@ -98,14 +98,15 @@ triageFiles(const Folder &folder, ArrayRef<std::string> paths,
   Expected<std::vector<std::string>> files = findInputFiles(others);
   if (!files)
     return files.takeError();
-  // The folder may lie inside one of the paths.
+  // The folder may lie inside one of the paths, and then holds no inputs.
   llvm::SmallString<128> own, real;
   std::ignore = llvm::sys::fs::real_path(folder.path(), own);
-  llvm::erase_if(*files, [&](const std::string &file) {
-    return !llvm::is_contained(others, file) &&
-           !llvm::sys::fs::real_path(file, real) &&
-           real.starts_with((own + "/").str());
-  });
+  own += "/";
+  auto isInside = [&](const std::string &path) {
+    return !llvm::sys::fs::real_path(path, real) && real.starts_with(own);
+  };
+  if (llvm::none_of(others, isInside))
+    llvm::erase_if(*files, isInside);
 
   auto answers = mapWithTriagers(
       folder, options, earlier.size() + files->size(),

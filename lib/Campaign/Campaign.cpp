@@ -2,6 +2,8 @@
 
 #include "mlirfuzz/Campaign/QueueTriage.h"
 #include "mlirfuzz/Campaign/Workers.h"
+#include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -30,7 +32,16 @@ Error CampaignOptions::check() const {
     return createStringError(
         "the default seeds are missing; build them with scripts/build.sh, "
         "or give --no-default-seeds");
-  return settings.check();
+  if (Error error = settings.check())
+    return error;
+  for (const std::string &path : settings.seeds)
+    for (const std::string &file : llvm::cantFail(listFiles(path)))
+      for (const Input &input : readInputs(file))
+        if (!input.testCase)
+          llvm::errs() << "warning: " << input.label
+                       << " is not a seed: " << printable(input.problem)
+                       << "\n";
+  return Error::success();
 }
 
 /// Shared with the triage process.
@@ -131,6 +142,8 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
   pid_t triageProcess = forkChild([&] {
     // When the workers have all the cores, triage gets a smaller share.
     std::ignore = nice(2);
+    // A tool that Ctrl-C killed would look as if it had crashed.
+    signal(SIGINT, SIG_IGN);
     problem.attachTo(STDERR_FILENO);
     Error error = triageQueue(folder, triage, *phase, supervisor.start);
     int status = error ? 2 : 0;

@@ -136,6 +136,12 @@ Error Triager::finish(StringRef id) {
     if (replay.fault && replay.fault->id() == id) {
       testCase = reducer->reduce(testCase, *replay.fault, replayer);
       finding->reduceSeconds = now() - start;
+      // Which bad pointer faults depends on the heap, so these get more tries.
+      for (int round = 0; round < 2 && finding->failure == "bad pointer";
+           ++round) {
+        Replay again = replayer.replay(testCase);
+        finding->flaky |= !again.fault || again.fault->id() != id;
+      }
     } else if (finder != ArrayRef(options.tools).end()) {
       testCase = reducer->reduce(testCase, *finder);
     }

@@ -150,11 +150,12 @@ Error Workers::schedule(const std::map<std::string, double> &yields) {
   llvm::stable_sort(order,
                     [](Worker *a, Worker *b) { return a->debt < b->debt; });
   for (auto [rank, worker] : llvm::enumerate(order)) {
-    worker->running = rank < jobs;
-    if (worker->process)
+    bool wasRunning = std::exchange(worker->running, rank < jobs);
+    if (worker->process && wasRunning != worker->running)
       kill(-worker->process, worker->running ? SIGCONT : SIGSTOP);
-    else if (Error error = worker->running ? start(*worker) : Error::success())
-      return error;
+    if (!worker->process && worker->running)
+      if (Error error = start(*worker))
+        return error;
   }
   return Error::success();
 }

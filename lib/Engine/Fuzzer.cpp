@@ -143,6 +143,9 @@ std::string Fuzzer::handle(StringRef request) {
 /// Keeps of a seed's pipeline what a campaign with `focus` may run.
 static Case restrict(Case testCase, const Focus &focus) {
   llvm::erase_if(testCase.pipeline.steps, [&](const PassStep &step) {
+    if (errorToBool(
+            PassCatalog::get().check({Format::Text, {{step}}, testCase.body})))
+      return true;
     return focus.passes.empty()
                ? isTestPass(step.name) && step.name != "test-ir-visitors"
                : !llvm::is_contained(focus.passes, step.name);

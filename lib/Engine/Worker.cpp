@@ -2,6 +2,8 @@
 
 #include "mlirfuzz/Support/Files.h"
 
+#include <atomic>
+#include <csignal>
 #include <unistd.h>
 
 namespace mlirfuzz {
@@ -12,11 +14,17 @@ static constexpr size_t kCountersOfInput = 3;
 /// The share of time for auditing inputs only because they are new.
 static constexpr double kAuditShare = 0.02;
 
+/// Whether the campaign has given the core to another worker since the last
+/// run.
+static std::atomic<bool> wasPaused;
+
 static llvm::ExitOnError exitOnError("error: ", 2);
 
 Worker::Worker(Fuzzer &fuzzer, const Settings &settings)
     : fuzzer(fuzzer), settings(settings), dense(kDenseCounters),
-      slots(coverageCounters().size() * 8), lastRun(now()) {}
+      slots(coverageCounters().size() * 8), lastRun(now()) {
+  signal(SIGCONT, [](int) { wasPaused = true; });
+}
 
 bool Worker::countFeatures(ArrayRef<Feature> features) {
   SmallVector<Feature, 64> fresh;
@@ -69,10 +77,8 @@ std::optional<Stage> Worker::run(StringRef input) {
   bool isNewFault = result.faultKey && report(result, input);
   bool isValid = result.stage >= Stage::Pass || result.faultKey;
 
-  // The time since the last run includes the mutation. A longer time than any
-  // input may take means that the campaign had paused this worker.
-  double seconds = now() - lastRun;
-  seconds = seconds > 1.5 ? 0 : seconds;
+  // The time since the last run includes the mutation.
+  double seconds = wasPaused.exchange(false) ? 0 : now() - lastRun;
   // Maintainers care less for faults that do not crash, which are plentiful.
   double worth = result.isHang ? 0 : result.stage == Stage::Setup ? 1 : 0.2;
   fuzzer.getScores().settle(seconds, isNewCoverage, isNewFault ? worth : 0,
@@ -91,7 +97,7 @@ std::optional<Stage> Worker::run(StringRef input) {
     if (Fuzzer::Result audit = fuzzer.audit(input);
         audit.faultKey && !audit.isHang)
       report(audit, input);
-    statistics.auditSeconds += std::min(now() - start, 1.0);
+    statistics.auditSeconds += wasPaused ? 0 : now() - start;
   }
   if ((lastRun = now()) > lastPublished + 1)
     publish();

@@ -62,7 +62,10 @@ Outcome execute(Workspace &workspace, const Case &testCase,
   if (options.beforePasses)
     options.beforePasses(*root);
   if (!pipeline.steps.empty() && failed(workspace.runPasses(pipeline, *root))) {
-    Outcome outcome{Stage::Pass, workspace.takeError().message, {}};
+    // If no pass has started, the pipeline itself is at fault.
+    Outcome outcome{probe().pass.empty() ? Stage::Setup : Stage::Pass,
+                    workspace.takeError().message,
+                    {}};
     // The pass manager verifies only after a pass that reported success.
     if (probe().stage == Stage::VerifyOutput && workspace.failedAfterPass() &&
         failed(verify(*root)))

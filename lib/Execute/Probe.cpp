@@ -82,15 +82,19 @@ void attachProbe(MLIRContext &context) {
 }
 
 /// A bad fold often shows only in the driver, after the folder has returned. So
-/// the op stays in the probe until the next fold or pattern.
+/// the op stays in the probe until the next fold or pattern. Constants do not:
+/// folding one is how its value is read.
 static LogicalResult watchFold(Operation *op,
                                function_ref<LogicalResult()> run) {
   Probe &current = probe();
   Probe outer = current;
+  bool isInner = current.pattern || current.insideFolder ||
+                 op->hasTrait<OpTrait::ConstantLike>();
   current.op = op->getName().getStringRef();
-  current.folding = true;
+  current.folding = current.insideFolder = true;
   LogicalResult result = run();
-  if (current.pattern)
+  current.insideFolder = false;
+  if (isInner)
     current = outer;
   else if (failed(result))
     current.op = "";

@@ -41,8 +41,6 @@ void Scoreboard::use(Arm arm) {
 
 void Scoreboard::settle(double seconds, bool newCoverage, double newFault,
                         bool valid) {
-  // A worker that was paused has not spent that time.
-  seconds = std::min(seconds, 0.5);
   bool counted = std::exchange(counts->attemptCounted, false);
   for (Arm arm :
        ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))

@@ -112,7 +112,7 @@ static std::vector<Rule> readRules() {
 
 Frame Frame::make(StringRef name, StringRef file, unsigned line,
                   unsigned firstLine) {
-  Frame frame{bareName(name), "", line, firstLine, "", Noise};
+  Frame frame{printable(bareName(name)), "", line, firstLine, "", Noise};
   // Without line tables, a lambda shows only in the name of the template that
   // it is inlined into.
   if (!line && findLambda(name) != StringRef::npos)
@@ -128,7 +128,7 @@ Frame Frame::make(StringRef name, StringRef file, unsigned line,
   file.consume_front("./");
   if (size_t standard = file.find("include/c++/"); standard != StringRef::npos)
     file = file.substr(standard);
-  frame.file = file.str();
+  frame.file = printable(file);
   if (frame.function.empty())
     return frame;
 

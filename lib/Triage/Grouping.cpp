@@ -51,6 +51,11 @@ static std::vector<std::string> causesOf(const Finding &finding) {
   // One pass breaks one rule, for the ops of whichever dialect.
   add(finding.kind == "invalid-output" && finding.pass != "canonicalize",
       "output", finding.pass, finding.failure);
+  // Syntax that all ops share cannot be read back.
+  add(finding.kind == "round-trip" &&
+          !StringRef(finding.message).contains(finding.op) &&
+          !StringRef(finding.message).ends_with("differs"),
+      "syntax", finding.pass, finding.failure);
   return causes;
 }
 

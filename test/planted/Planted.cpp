@@ -57,9 +57,9 @@ static void plantedRecursion() {
   sink = 0;
 }
 
-/// Fails in about every other process.
+/// Fails only in the process that gets to remove this file.
 static void plantedChance() {
-  assert(getpid() / 2 * 2654435761U % 7 < 4 && "planted chance");
+  assert(unlink("fail-once") != 0 && "planted chance");
 }
 
 /// No chain of mutations that libFuzzer makes in one go is long enough for

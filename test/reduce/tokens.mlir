@@ -1,7 +1,7 @@
 // Text that crashes the parser is reduced by its tokens. The stack shows only
 // the parser's driver, so the blame goes to the op that it was reading.
 
-// RUN: mlirfuzz reduce %s --pipeline cse -o %t.mlir | FileCheck %s --check-prefix=TITLE
+// RUN: mlirfuzz reduce %s --pipeline cse -o %t.mlir 2>&1 | FileCheck %s --check-prefix=TITLE
 // TITLE: the parser of gpu.launch asserts
 // RUN: FileCheck %s --implicit-check-not=arith --implicit-check-not=func.func < %t.mlir
 // CHECK: mlir-opt %s{{$}}

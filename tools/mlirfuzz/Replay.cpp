@@ -5,7 +5,8 @@
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Report/Terminal.h"
 
-#include "llvm/Support/Path.h"
+#include "mlir/Support/FileUtilities.h"
+#include "llvm/Support/ToolOutputFile.h"
 
 namespace mlirfuzz {
 
@@ -64,9 +65,15 @@ static Status replay() {
 }
 
 static Status writeReduced(const Case &original, const Case &reduced) {
-  if (Error error = writeFile(output, reduced.encode()))
-    return error;
-  llvm::outs() << original.body.size() << " -> " << reduced.body.size()
+  // Not writeFile(): the name may be a device's, which must not be replaced.
+  std::string problem;
+  std::unique_ptr<llvm::ToolOutputFile> stream =
+      mlir::openOutputFile(output, &problem);
+  if (!stream)
+    return createStringError(problem);
+  stream->os() << reduced.encode();
+  stream->keep();
+  llvm::errs() << original.body.size() << " -> " << reduced.body.size()
                << " bytes\n"
                << reduced.command(output) << "\n";
   return 0;
@@ -96,7 +103,7 @@ static Status reduce() {
       Replay result = replayer.replay(testCase);
       reason = result.summary();
       if (result.fault) {
-        llvm::outs() << reason << "\n";
+        llvm::errs() << reason << "\n";
         return writeReduced(testCase,
                             reducer.reduce(testCase, *result.fault, replayer));
       }

@@ -37,8 +37,8 @@ struct Probe {
   const mlir::tracing::Action *pattern = nullptr;
   /// The op that a pattern or folder is working on, or that was just folded.
   StringRef op;
-  /// Whether `op` is there because of its folder.
-  bool folding = false;
+  /// Whether `op` is there because of its folder, and whether that still runs.
+  bool folding = false, insideFolder = false;
 
   /// Writes lines of the form `mlirfuzz: KEY VALUE`. Allocates nothing.
   void print(raw_ostream &os) const;
