@@ -137,8 +137,7 @@ Error Triager::finish(StringRef id) {
       testCase = reducer->reduce(testCase, *replay.fault, replayer);
       finding->reduceSeconds = now() - start;
       // Which bad pointer faults depends on the heap, so these get more tries.
-      for (int round = 0; round < 2 && finding->failure == "bad pointer";
-           ++round) {
+      for (int round = 0; round < 2 && finding->kind == "signal"; ++round) {
         Replay again = replayer.replay(testCase);
         finding->flaky |= !again.fault || again.fault->id() != id;
       }
@@ -162,9 +161,10 @@ Error Triager::finish(StringRef id) {
     if (Error error = store.saveReduced(id, testCase))
       return error;
     // Parsing is where some of these cases crash.
-    std::vector<std::string> ops = finding->stage == "parse"
-                                       ? std::vector<std::string>()
-                                       : reducer->opsOf(testCase);
+    auto [ops, contradicts] = finding->stage == "parse"
+                                  ? Reducer::Contents()
+                                  : reducer->contentsOf(testCase);
+    finding->contradictsDefinition = contradicts;
     finding->reducedOps = static_cast<int64_t>(ops.size());
     if (ops.empty() && testCase.format == Format::Text)
       for (const Token &token : tokenize(testCase.body))

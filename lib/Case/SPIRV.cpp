@@ -8,7 +8,7 @@ namespace mlirfuzz {
 
 static std::vector<uint32_t> toWords(StringRef bytes) {
   std::vector<uint32_t> words(bytes.size() / 4);
-  std::copy_n(bytes.data(), words.size() * 4,
+  std::copy_n(bytes.begin(), words.size() * 4,
               reinterpret_cast<char *>(words.data()));
   return words;
 }

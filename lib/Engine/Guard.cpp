@@ -108,7 +108,6 @@ static uint64_t keyOf(Crash::Cause cause) {
     words[1] = llvm::xxh3_64bits(probe().pass);
     if (const uintptr_t *loop = llvm::find_if(state.stack.get(), isInProgram);
         cause != Crash::StackOverflow && loop != state.stack.get().end())
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
       words[2] = reinterpret_cast<uintptr_t>(
           _Unwind_FindEnclosingFunction(reinterpret_cast<void *>(*loop)));
   }
@@ -129,7 +128,6 @@ static void describe(Crash::Cause cause, const siginfo_t *signal) {
   for (auto [index, frame] : llvm::enumerate(state.stack.get())) {
     char module[512] = "";
     void *offset = nullptr;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     void *address = reinterpret_cast<void *>(frame);
     __sanitizer_get_module_and_offset_for_pc(address, module, sizeof(module),
                                              &offset);

@@ -27,7 +27,7 @@ static bool awaitTurn(int socket) {
 
 void Sandbox::Mailbox::put(StringRef text) {
   size = std::min(text.size(), sizeof(data));
-  std::copy_n(text.data(), size, data);
+  std::copy_n(text.begin(), size, data);
 }
 
 Sandbox::Sandbox(Service service) : service(std::move(service)) {

@@ -48,13 +48,45 @@ void bypassOps(Editor &editor, Chooser &chooser) {
   }
 }
 
+/// Calls `visit` with the first index and the size of each segment of operands
+/// that ODS declares to hold exactly one.
+static void forEachSingleSegment(Operation *op,
+                                 function_ref<void(int64_t, int64_t)> visit) {
+  auto sizes = op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes");
+  const OpDefinition *definition =
+      OpDefinitions::get().lookup(op->getName().getStringRef());
+  int64_t first = 0;
+  if (sizes && definition)
+    for (auto [operand, size] :
+         llvm::zip(definition->operands, sizes.asArrayRef())) {
+      if (!operand.isOptional && !operand.isVariadic)
+        visit(first, size);
+      first += size;
+    }
+}
+
+/// No verifier may notice if such an operand goes, but a reader would.
+static bool isRequired(Operation *op, int64_t index) {
+  bool found = false;
+  forEachSingleSegment(op, [&](int64_t first, int64_t size) {
+    found |= first == index && size == 1;
+  });
+  return found;
+}
+
+bool contradictsDefinition(Operation *op) {
+  bool found = false;
+  forEachSingleSegment(op, [&](int64_t, int64_t size) { found |= size != 1; });
+  return found;
+}
+
 void reduceOperands(Editor &editor, Chooser &chooser) {
   for (Operation *op : editor.allOps()) {
     // A fixed number of operands stays, or the verifier would object first.
     if (op->hasTrait<OpTrait::OneOperand>() || isTerminator(op))
       continue;
     for (unsigned index = op->getNumOperands(); index--;)
-      if (chooser.take())
+      if (!isRequired(op, index) && chooser.take())
         resizeOperands(op, index, /*drop=*/true);
     if (op->getNumResults() && op->getResults().back().use_empty() &&
         !op->hasTrait<OpTrait::OneResult>() && chooser.take()) {

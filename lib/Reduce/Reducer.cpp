@@ -91,7 +91,8 @@ std::string Reducer::handle(StringRef message) {
     std::string names;
     if (mlir::Operation *root = parsed())
       root->walk([&](mlir::Operation *op) {
-        names += op->getName().getStringRef().str() + "\n";
+        names += (contradictsDefinition(op) ? "!" : " ") +
+                 op->getName().getStringRef().str() + "\n";
       });
     return names;
   }
@@ -116,13 +117,18 @@ static std::string encode(Request request, const Case &testCase) {
          testCase.pack();
 }
 
-std::vector<std::string> Reducer::opsOf(const Case &testCase) {
+Reducer::Contents Reducer::contentsOf(const Case &testCase) {
   std::string answer =
       sandbox.call(encode({kListOps, 0, 0}, testCase), hangSeconds(testCase))
           .answer.value_or("");
   SmallVector<StringRef> names;
   llvm::SplitString(answer, names, "\n");
-  return {names.begin(), names.end()};
+  Contents contents;
+  for (StringRef name : names) {
+    contents.contradictsDefinition |= name[0] == '!';
+    contents.ops.push_back(name.drop_front().str());
+  }
+  return contents;
 }
 
 /// Tries to remove all candidates, then halves of them, and so on down to one.

@@ -16,7 +16,10 @@ public:
   Chooser(size_t begin, size_t end) : begin(begin), end(end) {}
 
   /// Whether to remove the next candidate.
-  bool take() { return asked++ >= begin && asked <= end; }
+  bool take() {
+    size_t number = asked++;
+    return number >= begin && number < end;
+  }
   size_t candidates() const { return asked; }
 
 private:
@@ -32,6 +35,9 @@ void eraseChosen(List &items, Chooser &chooser) {
       kept.push_back(std::move(item));
   items = std::move(kept);
 }
+
+/// Whether `op` has another number of operands than ODS declares.
+bool contradictsDefinition(mlir::Operation *op);
 
 /// Has one of the two functions.
 struct Reduction {

@@ -89,21 +89,39 @@ static const Frame *findBlamed(const Fault &fault) {
   return outermost == inner.rend() ? first : &*outermost;
 }
 
-/// An assertion that a utility states is a demand on its callers, and so are
-/// all checks in the IR library. Other failures are likely fixed in the
-/// utility.
+/// Where shared code has failed by its own doing; empty if its caller has
+/// broken a demand, which is what an assertion that it states is.
 static std::string findUtilitySite(const Fault &fault, ArrayRef<Frame> inner) {
   const Frame *utility = llvm::find_if(
       inner, [](const Frame &frame) { return frame.role == Frame::Utility; });
-  if (utility == inner.end())
+  if (fault.kind == "undefined-behavior" || fault.message == "SIGFPE")
+    return utility == inner.end() ? "" : utility->function;
+  auto isCode = [](const Frame &frame) {
+    return frame.role != Frame::Noise &&
+           StringRef(frame.file).ends_with(".cpp");
+  };
+  const Frame *failing = llvm::find_if(inner, isCode);
+  if (fault.kind != "assertion" || failing == inner.end() ||
+      failing == inner.begin() ||
+      StringRef(failing[-1].file).starts_with("lib"))
     return "";
-  bool isArithmetic =
-      fault.kind == "undefined-behavior" || fault.message == "SIGFPE";
-  bool statesIt = utility != inner.begin() &&
-                  StringRef(utility[-1].file).starts_with("lib");
-  bool isDemand = statesIt || fault.kind != "assertion" ||
-                  StringRef(utility->file).contains("lib/IR/");
-  return isArithmetic || !isDemand ? utility->location() : "";
+  // The IR library takes its arguments on trust, but not those of its own
+  // making.
+  bool isOwn =
+      StringRef(failing->file).contains("lib/IR/")
+          ? !fault.castTarget.empty() && llvm::count_if(inner, isCode) >= 3
+          : failing->role == Frame::Utility;
+  return isOwn ? failing->location() : "";
+}
+
+/// The line of the innermost verifier, whose call has come before some check.
+static std::string findEntrySite(const Fault &fault) {
+  if (const Frame *outer = findVerifierEntry(fault))
+    for (const Frame &frame : ArrayRef(fault.stack.data(), outer + 1))
+      if (frame.line && frame.role >= Frame::Utility &&
+          isVerifier(frame.function))
+        return frame.location();
+  return "";
 }
 
 /// What the blamed frame has called, unless that is only the runtime.
@@ -193,16 +211,17 @@ void assignBlame(Fault &fault) {
       place += "+" + std::to_string(
                          static_cast<int>(blamed->line - blamed->firstLine));
     ArrayRef<Frame> inner(fault.stack.data(), blamed);
-    fault.utilitySite = findUtilitySite(fault, inner);
     fault.callee = findCallee(inner);
+    // A cast of a null value faults before it can assert.
+    const Frame *cast = llvm::find_if(
+        inner, [](auto &frame) { return frame.function == "llvm::cast"; });
+    if (cast != inner.end() &&
+        (StringRef(fault.message).starts_with("isa<To>") ||
+         fault.message == "SIGSEGV"))
+      fault.castTarget = shortName(cast->subject);
+    fault.utilitySite = findUtilitySite(fault, inner);
   }
-  if (const Frame *entry = findVerifierEntry(fault); entry && entry->line)
-    fault.entrySite = entry->location();
-  auto cast = llvm::find_if(
-      fault.stack, [](auto &frame) { return frame.function == "llvm::cast"; });
-  if (cast != fault.stack.end() &&
-      StringRef(fault.message).starts_with("isa<To>"))
-    fault.castTarget = shortName(cast->subject);
+  fault.entrySite = findEntrySite(fault);
   bool isIndirect = !blamed || (blamed->role == Frame::Driver &&
                                 fault.stage != Stage::Verify);
   if (fault.op.empty() && blamed)

@@ -25,6 +25,7 @@ static constexpr auto fields = [](auto &finding, auto visit) {
   visit("entry_site", finding.entrySite);
   visit("id_under_canonicalize", finding.idUnderCanonicalize);
   visit("utility_site", finding.utilitySite);
+  visit("contradicts_definition", finding.contradictsDefinition);
   visit("excerpt", finding.excerpt);
   visit("pass", finding.pass);
   visit("pattern", finding.pattern);
@@ -81,13 +82,14 @@ static std::string targetFor(const Fault &fault, const Case &testCase) {
 /// Which error a bad pointer gives depends on the heap, so all count as one.
 static std::string failureOf(const Fault &fault) {
   StringRef kind = fault.kind;
+  if (!fault.castTarget.empty())
+    return "cast to " + fault.castTarget;
   if (fault.message == "SIGSEGV" || kind.contains("-buffer-") ||
       kind.contains("-use-after-"))
     return "bad pointer";
   if (kind == "undefined-behavior")
     return fault.kind;
-  return fault.castTarget.empty() ? fault.kind + ": " + fault.generalMessage
-                                  : "cast to " + fault.castTarget;
+  return fault.kind + ": " + fault.generalMessage;
 }
 
 Finding Finding::from(const Fault &fault, const Case &testCase) {

@@ -67,6 +67,10 @@ std::string shortName(StringRef name) {
   return replaceAll(name, "detail::", "");
 }
 
+bool isVerifier(StringRef function) {
+  return function.substr(function.rfind(':') + 1).starts_with("verify");
+}
+
 /// The template argument that holds the first lambda in `name`.
 static StringRef lambdaArgument(StringRef name) {
   size_t end = findLambda(name), start = end;

@@ -20,8 +20,12 @@ static StringRef blamedSource(const Finding &finding) {
 
 /// Findings that have one of these in common belong together.
 static std::vector<std::string> causesOf(const Finding &finding) {
+  // No code expects that, and the generated verifiers are the place to check
+  // it.
+  if (finding.contradictsDefinition)
+    return {"definition"};
   std::vector<std::string> causes = {finding.id};
-  auto add = [&](bool holds, auto... parts) {
+  auto add = [&](bool holds, const auto &...parts) {
     if (holds)
       causes.push_back(llvm::join_items("|", parts...));
   };
@@ -34,9 +38,21 @@ static std::vector<std::string> causesOf(const Finding &finding) {
 
   bool isDirect = finding.culprit == shortName(finding.function);
   std::string place = finding.function + ":" + std::to_string(finding.line);
-  // A bad value fails in several ways on one line; arithmetic is a matter
-  // apart.
+  // A bad value fails in several ways on one line and the next; arithmetic is a
+  // matter apart.
   add(isDirect && finding.line && !isArithmetic, "line", place);
+  add(isDirect && finding.line && !isArithmetic, "line",
+      finding.function + ":" + std::to_string(finding.line + 1));
+  // Verifiers call a function before they have checked what it relies on.
+  add(isDirect && finding.stage == "verify" && !isArithmetic &&
+          !isVerifier(finding.function),
+      "premature", finding.function, finding.file);
+  // The verifier lets an op through that breaks one assumption in several
+  // places.
+  add(finding.kind == "assertion" && finding.stage == "pass" && isDirect &&
+          !finding.op.empty() &&
+          !StringRef(finding.failure).starts_with("cast to"),
+      "op", finding.op, finding.failure);
   // Without lines, the function is all there is to go by.
   add(isDirect && !finding.line, "function", finding.function, finding.failure);
   // TableGen has put the same text into the code of several ops.
@@ -66,7 +82,8 @@ std::vector<size_t> groupByCause(ArrayRef<Finding> findings) {
   for (auto [index, finding] : llvm::enumerate(findings)) {
     for (const std::string &cause : causesOf(finding))
       classes.join(index, firstWith.try_emplace(cause, index).first->second);
-    if (finding.line && finding.culprit == shortName(finding.function))
+    if (finding.line && !finding.contradictsDefinition &&
+        finding.culprit == shortName(finding.function))
       linesOfFailure[finding.function + finding.file + finding.failure].emplace(
           finding.line, index);
   }

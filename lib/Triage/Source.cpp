@@ -23,10 +23,12 @@ static std::string readSource(StringRef file) {
 std::string sourceExcerpt(StringRef file, unsigned line) {
   std::string source = line ? readSource(file) : "", excerpt;
   unsigned number = 0;
-  for (StringRef text : llvm::split(source, '\n'))
-    if (++number + 6 >= line && number <= line + 3 && !source.empty())
+  for (StringRef text : llvm::split(source, '\n')) {
+    ++number;
+    if (number + 6 >= line && number <= line + 3 && !source.empty())
       excerpt += llvm::formatv("{0}{1,5} | {2}\n", number == line ? '>' : ' ',
                                number, text);
+  }
   return printable(excerpt);
 }
 

@@ -27,9 +27,13 @@ public:
   /// Reduces a case that crashes `tool`, keeping the place of the crash.
   Case reduce(const Case &testCase, const ExternalTool &tool);
 
-  /// The name of each op of the case, the module included; none if it does not
-  /// parse.
-  std::vector<std::string> opsOf(const Case &testCase);
+  struct Contents {
+    /// The name of each op, the module included; none if it does not parse.
+    std::vector<std::string> ops;
+    /// Whether an op has another number of operands than ODS declares.
+    bool contradictsDefinition = false;
+  };
+  Contents contentsOf(const Case &testCase);
 
 private:
   bool applyAll(size_t reduction, Case &testCase, Test test, double deadline);

@@ -23,6 +23,7 @@ struct Finding {
   std::string culprit, function, file, excerpt;
   /// What grouping goes by, besides the place.
   std::string failure, utilitySite, entrySite, idUnderCanonicalize;
+  bool contradictsDefinition = false;
   int64_t line = 0;
   std::string pass, pattern, op, dialect;
   bool validInput = false, testOnly = false, flaky = false;

@@ -34,6 +34,9 @@ struct Frame {
 /// A demangled name without its return type, template and call arguments.
 std::string bareName(StringRef name);
 
+/// Whether the function is named as verifiers are.
+bool isVerifier(StringRef function);
+
 /// `name` without the namespaces that say nothing: mlir and detail.
 std::string shortName(StringRef name);
 

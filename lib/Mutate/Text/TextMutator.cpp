@@ -88,11 +88,11 @@ static std::vector<Span> findClauses(ArrayRef<Token> tokens) {
 static std::vector<Span> findResultLists(ArrayRef<Token> tokens) {
   std::vector<Span> statements = findStatements(tokens);
   for (Span &span : statements) {
-    size_t end = span.begin;
-    if (tokens[span.begin].kind == Token::Value)
-      while (end < span.end && tokens[end++].text != "=")
-        continue;
-    span.end = end;
+    size_t equals = span.begin;
+    while (equals < span.end && tokens[equals].text != "=")
+      ++equals;
+    bool binds = tokens[span.begin].kind == Token::Value && equals < span.end;
+    span.end = binds ? equals + 1 : span.begin;
   }
   return statements;
 }
