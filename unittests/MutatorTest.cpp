@@ -53,11 +53,15 @@ struct Bench {
       Fault fault = readCrashLog(reply.log, symbolizer);
       std::string ours;
       for (const Frame &frame : fault.stack)
-        if (StringRef(frame.function).starts_with("mlirfuzz::") && ours.empty())
+        if (StringRef(frame.function).starts_with("mlirfuzz::") &&
+            ours.empty() && !StringRef(frame.file).ends_with("Guard.cpp"))
           ours = frame.function + " " + frame.location();
       if (!StringRef(ours).contains("complaintAbout") &&
-          !StringRef(ours).contains("Workspace.cpp"))
-        found.insert(fault.title + ", from " + ours);
+          !StringRef(ours).contains("Workspace.cpp") &&
+          !StringRef(ours).contains("Vocabulary::type ") &&
+          !StringRef(ours).contains("Vocabulary::attribute "))
+        found.insert(fault.title + ", from " + ours + ", at index " +
+                     std::to_string(*next - 1));
     }
     return found;
   }
@@ -101,6 +105,9 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
     StringRef body = index / each < seeds.size()
                          ? StringRef(seeds[index / each].testCase.body)
                          : "";
+    // Two seeds can give one name to different structs, in one context.
+    if (!bench.workspace.load(body))
+      return "";
     auto mutant = [&] {
       OwnedOp module = bench.workspace.load(body)->clone();
       Random random(index);

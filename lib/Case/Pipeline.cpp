@@ -61,6 +61,8 @@ static Expected<std::vector<std::string>> splitOptions(StringRef text) {
   if (depth)
     return createStringError("unbalanced braces in pass options");
   llvm::erase(options, "");
+  if (!options.empty() && StringRef(options.back()).ends_with(";"))
+    return createStringError("pass options cannot end in ';'");
   return options;
 }
 

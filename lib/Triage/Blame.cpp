@@ -224,6 +224,9 @@ void assignBlame(Fault &fault) {
   fault.entrySite = findEntrySite(fault);
   bool isIndirect = !blamed || (blamed->role == Frame::Driver &&
                                 fault.stage != Stage::Verify);
+  // Which frame of a driver all samples share is chance.
+  if (isIndirect && fault.isExhaustion())
+    place.clear();
   if (fault.op.empty() && blamed)
     fault.op = opOfFrames(
         ArrayRef(fault.stack).drop_front(blamed - fault.stack.data()));

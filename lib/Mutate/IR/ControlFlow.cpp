@@ -98,12 +98,13 @@ static bool addBlockArgument(Editor &editor) {
   OpOperand &operand = editor.random.pick(op->getOpOperands());
   Type type = operand.get().getType();
   Block *block = op->getBlock();
+  // This comes first: if `op` is one of the branches, its operands move.
+  operand.set(block->addArgument(type, editor.location));
   for (BlockOperand &edge : block->getUses())
     if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner())) {
       Value value = editor.anyValue(type, branch);
       branch.getSuccessorOperands(edge.getOperandNumber()).append(value);
     }
-  operand.set(block->addArgument(type, editor.location));
   return true;
 }
 
