@@ -73,12 +73,8 @@ static Error record(const Folder &folder, ArrayRef<InputResult> results) {
       ++hits[result.id];
     entry = result;
   }
-  for (auto &entry : hits)
-    if (Error error =
-            folder.store().update(entry.first(), [&](Finding &finding) {
-              finding.hits += entry.second;
-            }))
-      return error;
+  if (Error error = folder.store().addHits(hits))
+    return error;
   return writeJSON(folder.inputIndex(), index);
 }
 

@@ -107,13 +107,7 @@ Error QueueTriage::countHits() {
     if (int64_t hits = std::max<int64_t>(byKey[name], 1);
         !key.id.empty() && hits > key.countedHits)
       byId[key.id] += hits - std::exchange(key.countedHits, hits);
-  for (auto &entry : byId)
-    if (Error error =
-            folder.store().update(entry.first(), [&](Finding &finding) {
-              finding.hits += entry.second;
-            }))
-      return error;
-  return Error::success();
+  return folder.store().addHits(byId);
 }
 
 Error triageQueue(const Folder &folder, const TriageOptions &options,

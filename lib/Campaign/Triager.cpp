@@ -89,11 +89,9 @@ static std::string mainDialect(const Finding &finding) {
   std::string best;
   for (StringRef name : finding.reducedOpNames) {
     StringRef dialect = name.split('.').first;
-    if (StringRef(finding.function)
-            .contains_insensitive(
-                ("::" + replaceAll(dialect, "_", "") + "::")) ||
-        StringRef(finding.file)
-            .contains_insensitive("/" + replaceAll(dialect, "_", "") + "/"))
+    std::string bare = replaceAll(dialect, "_", "");
+    if (StringRef(finding.function).contains_insensitive("::" + bare + "::") ||
+        StringRef(finding.file).contains_insensitive("/" + bare + "/"))
       return dialect.str();
     if (best.empty() ||
         !llvm::is_contained({"builtin", "func", "arith", "ub"}, dialect))

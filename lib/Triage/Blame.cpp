@@ -26,6 +26,10 @@ static const Frame *blameRecursion(ArrayRef<Frame> stack) {
   return best;
 }
 
+static bool isCode(const Frame &frame) {
+  return frame.role != Frame::Noise && StringRef(frame.file).ends_with(".cpp");
+}
+
 static bool hasFrame(ArrayRef<Frame> stack, StringRef name) {
   return llvm::any_of(stack, [&](const Frame &frame) {
     return StringRef(frame.function).ends_with(name);
@@ -77,10 +81,6 @@ static const Frame *findBlamed(const Fault &fault) {
     return first;
   // MLIR's own verifiers and printers are helpers that nobody else has called.
   ArrayRef<Frame> inner(stack.begin(), first);
-  auto isCode = [](const Frame &frame) {
-    return frame.role != Frame::Noise &&
-           StringRef(frame.file).ends_with(".cpp");
-  };
   if (first == stack.end()) {
     const Frame *innermost = llvm::find_if(inner, isCode);
     return innermost == inner.end() ? nullptr : innermost;
@@ -96,10 +96,6 @@ static std::string findUtilitySite(const Fault &fault, ArrayRef<Frame> inner) {
       inner, [](const Frame &frame) { return frame.role == Frame::Utility; });
   if (fault.kind == "undefined-behavior" || fault.message == "SIGFPE")
     return utility == inner.end() ? "" : utility->function;
-  auto isCode = [](const Frame &frame) {
-    return frame.role != Frame::Noise &&
-           StringRef(frame.file).ends_with(".cpp");
-  };
   const Frame *failing = llvm::find_if(inner, isCode);
   if (fault.kind != "assertion" || failing == inner.end() ||
       failing == inner.begin() ||

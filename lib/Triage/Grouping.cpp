@@ -18,6 +18,12 @@ static StringRef blamedSource(const Finding &finding) {
       .first.trim();
 }
 
+/// Whether the culprit is the blamed function, and not what a driver was
+/// running.
+static bool blamesItsFunction(const Finding &finding) {
+  return finding.culprit == shortName(finding.function);
+}
+
 /// Findings that have one of these in common belong together.
 static std::vector<std::string> causesOf(const Finding &finding) {
   // No code expects that, and the generated verifiers are the place to check
@@ -36,7 +42,7 @@ static std::vector<std::string> causesOf(const Finding &finding) {
   bool isArithmetic = finding.kind == "undefined-behavior";
   add(!finding.entrySite.empty() && !isArithmetic, "entry", finding.entrySite);
 
-  bool isDirect = finding.culprit == shortName(finding.function);
+  bool isDirect = blamesItsFunction(finding);
   std::string place = finding.function + ":" + std::to_string(finding.line);
   // A bad value fails in several ways on one line and the next; arithmetic is a
   // matter apart.
@@ -83,7 +89,7 @@ std::vector<size_t> groupByCause(ArrayRef<Finding> findings) {
     for (const std::string &cause : causesOf(finding))
       classes.join(index, firstWith.try_emplace(cause, index).first->second);
     if (finding.line && !finding.contradictsDefinition &&
-        finding.culprit == shortName(finding.function))
+        blamesItsFunction(finding))
       linesOfFailure[finding.function + finding.file + finding.failure].emplace(
           finding.line, index);
   }

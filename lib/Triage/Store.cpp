@@ -154,6 +154,15 @@ Error Store::update(StringRef id, function_ref<void(Finding &)> change) const {
                          : writeJSON(path(id, "finding.json"), after);
 }
 
+Error Store::addHits(const llvm::StringMap<int64_t> &hitsById) const {
+  for (const auto &entry : hitsById)
+    if (Error error = update(entry.first(), [&](Finding &finding) {
+          finding.hits += entry.second;
+        }))
+      return error;
+  return Error::success();
+}
+
 Error Store::saveReduced(StringRef id, const Case &reduced) const {
   return writeFile(path(id, "reduced" + extensionOf(reduced.format)),
                    reduced.encode());

@@ -31,6 +31,7 @@ public:
   Error merge(const Store &other, StringRef id) const;
 
   Error update(StringRef id, function_ref<void(Finding &)> change) const;
+  Error addHits(const llvm::StringMap<int64_t> &hitsById) const;
   Error saveReduced(StringRef id, const Case &reduced) const;
 
 private:
