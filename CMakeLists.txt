@@ -7,9 +7,6 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_CXX_COMPILER clang++-22)
 endif()
 project(MLIRFuzz VERSION 0.1.0 LANGUAGES C CXX)
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  message(FATAL_ERROR "mlirfuzz needs Clang: unset CXX, or run scripts/build.sh.")
-endif()
 
 option(MLIRFUZZ_BUILD_TESTS "Build the tests" OFF)
 option(MLIRFUZZ_WERROR "Treat warnings in mlirfuzz's own source as errors" OFF)
@@ -21,16 +18,27 @@ find_file(SPIRV_GRAMMAR spirv/unified1/spirv.core.grammar.json REQUIRED)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(MLIRFUZZ_SHARE_DIR ${PROJECT_BINARY_DIR}/share/mlirfuzz)
+# The build folder has the layout of an installation.
+set(MLIRFUZZ_PREFIX ${PROJECT_BINARY_DIR} CACHE INTERNAL "")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${MLIRFUZZ_PREFIX}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${MLIRFUZZ_PREFIX}/lib/mlirfuzz)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+  $<$<BOOL:${MLIRFUZZ_WERROR}>:-Werror>)
 
-include(cmake/Overlay.cmake)
+include(cmake/Flags.cmake)
+target_include_directories(MLIRFuzzFlags INTERFACE ${PROJECT_SOURCE_DIR}/include)
+include(cmake/MLIR.cmake)
 include(cmake/AddMLIRFuzzer.cmake)
-
 add_subdirectory(lib)
 add_subdirectory(tools)
 add_subdirectory(fuzzers)
-include(cmake/Seeds.cmake)
+include(cmake/Data.cmake)
+
+# Under FetchContent the other project needs only what add_mlir_fuzzer() uses.
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Upstream.cmake)
+  include(cmake/Install.cmake)
+endif()
 
 if(MLIRFUZZ_BUILD_TESTS)
   enable_testing()

@@ -1,26 +1,146 @@
-# How the project's own code is compiled, and how a harness is made.
+# add_mlir_fuzzer(), which docs/projects.md describes.
 
-# Our code has assertions, but no instrumentation: it would only slow the
-# mutators down and add noise to the coverage.
-add_library(MLIRFuzzFlags INTERFACE)
-target_compile_options(MLIRFuzzFlags INTERFACE
-  ${MLIRFUZZ_ABI_FLAGS} -O1 -gline-tables-only -UNDEBUG -fno-omit-frame-pointer
-  -fdebug-info-for-profiling
-  # libstdc++ 12 warns of its own use of what it has deprecated.
-  -U__DEPRECATED
-  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${MLIRFUZZ_WERROR}>:-Werror>)
-target_include_directories(MLIRFuzzFlags INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(MLIRFuzzFlags SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+set(MLIRFUZZ_ENGINE_FLAGS -fsanitize=fuzzer CACHE STRING "What links libFuzzer")
+find_file(MLIRFUZZ_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl)
 
-# add_mlir_fuzzer(<target> SOURCES <file>... [LINK <library>...])
-#
-# Makes the libFuzzer harness mlir-<target>-fuzzer. The sources define
-# mlirfuzz::harnessTarget(); they or the libraries define
-# mlirfuzz::registerProject().
-function(add_mlir_fuzzer target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
-  add_executable(mlir-${target}-fuzzer ${arg_SOURCES})
-  target_link_libraries(mlir-${target}-fuzzer PRIVATE
-    MLIRFuzzLibFuzzer ${arg_LINK} MLIRFuzz MLIRFuzzRuntime)
+# Makes `copy`, the sources of `library` once more, as code under test.
+function(mlirfuzz_instrument_library library copy sources_var)
+  # MLIR's own functions keep the sources in an object library.
+  set(owner ${library})
+  if(TARGET obj.${library})
+    set(owner obj.${library})
+  endif()
+  get_target_property(listed ${owner} SOURCES)
+  get_target_property(folder ${owner} SOURCE_DIR)
+  list(FILTER listed INCLUDE REGEX "\\.(cpp|cc|cxx)$")
+  set(sources "")
+  foreach(source IN LISTS listed)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder} NORMALIZE)
+    list(APPEND sources ${source})
+  endforeach()
+  add_library(${copy} OBJECT ${sources})
+  target_include_directories(${copy} PUBLIC $<TARGET_PROPERTY:${owner},INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${copy} PRIVATE $<TARGET_PROPERTY:${owner},COMPILE_DEFINITIONS>)
+  target_link_libraries(${copy} PRIVATE MLIRFuzzUnderTest)
+  # That generates what the sources include.
+  add_dependencies(${copy} ${library})
+  set(${sources_var} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Makes the share/ of `prefix`: what every project has, and what `name` adds.
+function(mlirfuzz_add_data name prefix)
+  set(share ${prefix}/share/mlirfuzz)
+  set(common ${MLIRFUZZ_PREFIX}/share/mlirfuzz)
+  set(outputs "")
+  file(MAKE_DIRECTORY ${share}/ops)
+  if(NOT prefix STREQUAL MLIRFUZZ_PREFIX)
+    file(MAKE_DIRECTORY ${prefix}/lib/mlirfuzz)
+    foreach(file frames.txt report.html spirv.core.grammar.json source ops/mlir.json
+        ../../lib/mlirfuzz/afl-mutator.so)
+      file(CREATE_LINK ${common}/${file} ${share}/${file} SYMBOLIC)
+    endforeach()
+    list(APPEND outputs ${share}/dictionaries/mlir.dict)
+    add_custom_command(OUTPUT ${share}/dictionaries/mlir.dict
+      COMMAND ${name}-command dictionaries --out ${share}/dictionaries
+      DEPENDS ${name}-command VERBATIM)
+  endif()
+
+  file(STRINGS ${common}/mlir-sources.txt lines)
+  list(APPEND lines ${instrumented})
+  list(JOIN lines "\n" lines)
+  file(CONFIGURE OUTPUT ${share}/instrumented.txt CONTENT "@lines@\n" @ONLY)
+  file(GENERATE OUTPUT ${share}/opt.txt CONTENT "${opt}\n")
+
+  if(arg_OPS)
+    get_property(folders DIRECTORY PROPERTY INCLUDE_DIRECTORIES)
+    list(APPEND folders $<TARGET_PROPERTY:${name}-registration,INCLUDE_DIRECTORIES>)
+    list(APPEND outputs ${share}/ops/project.json)
+    add_custom_command(OUTPUT ${share}/ops/project.json
+      COMMAND mlirfuzz-ods ${arg_OPS} "-I$<JOIN:${folders},;-I>" -o ${share}/ops/project.json
+      DEPENDS mlirfuzz-ods ${arg_OPS} COMMAND_EXPAND_LISTS VERBATIM)
+  endif()
+
+  if(arg_TESTS)
+    # The harvest needs the program, but is not repeated for each change to that.
+    list(TRANSFORM arg_TESTS APPEND /*.mlir OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${patterns})
+    list(APPEND outputs ${prefix}/seeds.stamp)
+    add_custom_command(OUTPUT ${prefix}/seeds.stamp
+      COMMAND ${CMAKE_COMMAND} -E rm -rf ${share}/seeds
+      COMMAND $<TARGET_FILE:${name}-command> harvest ${arg_TESTS} --out ${share}/seeds
+      COMMAND ${CMAKE_COMMAND} -E touch ${prefix}/seeds.stamp
+      DEPENDS ${tests} ${MLIRFUZZ_HARVEST_SOURCE}
+      COMMENT "Harvesting seeds for ${name}" VERBATIM)
+  else()
+    file(MAKE_DIRECTORY ${share}/seeds)
+  endif()
+  add_custom_target(${name} ALL DEPENDS ${outputs})
+  if(TARGET mlirfuzz-data)
+    add_dependencies(${name}-command mlirfuzz-data)
+  endif()
+endfunction()
+
+function(add_mlir_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OPT;PREFIX" "SOURCES;LIBRARIES;LINK;OPS;TESTS;TARGETS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES OR NOT arg_OPT MATCHES "-opt(-[0-9]+)?$")
+    message(FATAL_ERROR "add_mlir_fuzzer(${name}) needs SOURCES, and OPT with a "
+      "program whose name ends in -opt. It also takes LIBRARIES, LINK, OPS, "
+      "TESTS, TARGETS and PREFIX.")
+  endif()
+  foreach(list OPS TESTS)
+    list(TRANSFORM arg_${list} PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
+  endforeach()
+  if(NOT arg_PREFIX)
+    set(arg_PREFIX ${CMAKE_BINARY_DIR}/${name})
+  endif()
+  if(NOT arg_TARGETS)
+    set(arg_TARGETS parser verifier bytecode passes)
+  endif()
+
+  set(copies "")
+  set(instrumented "")
+  foreach(library IN LISTS arg_LIBRARIES)
+    mlirfuzz_instrument_library(${library} ${name}-${library} sources)
+    list(APPEND copies ${name}-${library})
+    list(APPEND instrumented ${sources})
+  endforeach()
+  add_library(${name}-registration OBJECT ${arg_SOURCES})
+  target_link_libraries(${name}-registration PRIVATE MLIRFuzzFlags ${copies} ${arg_LINK})
+
+  # One program for each engine has all targets. Its name selects one.
+  set(parts command libfuzzer)
+  set(command_entry MLIRFuzzCommands)
+  set(command_file mlirfuzz)
+  set(libfuzzer_entry MLIRFuzzLibFuzzer ${MLIRFUZZ_ENGINE_FLAGS})
+  set(libfuzzer_file mlirfuzz-libfuzzer)
+  set(libfuzzer_suffix fuzzer)
+  if(MLIRFUZZ_AFL_RUNTIME)
+    list(APPEND parts afl)
+    set(afl_entry MLIRFuzzAFL ${MLIRFUZZ_AFL_RUNTIME})
+    set(afl_file mlirfuzz-afl)
+    set(afl_suffix fuzzer-afl)
+  endif()
+  file(MAKE_DIRECTORY ${arg_PREFIX}/bin)
+  foreach(part IN LISTS parts)
+    add_executable(${name}-${part})
+    # The code under test comes first, so that all have the same counters.
+    target_link_libraries(${name}-${part} PRIVATE ${copies} ${name}-registration
+      ${${part}_entry} MLIRFuzzTargets MLIRFuzzRuntime MLIRFuzz ${arg_LINK})
+    set_target_properties(${name}-${part} PROPERTIES
+      OUTPUT_NAME ${${part}_file} RUNTIME_OUTPUT_DIRECTORY ${arg_PREFIX}/bin)
+    if(DEFINED ${part}_suffix)
+      foreach(target IN LISTS arg_TARGETS)
+        file(CREATE_LINK ${${part}_file} ${arg_PREFIX}/bin/mlir-${target}-${${part}_suffix} SYMBOLIC)
+      endforeach()
+    endif()
+  endforeach()
+
+  set(opt ${arg_OPT})
+  if(TARGET ${arg_OPT})
+    set(opt $<TARGET_FILE:${arg_OPT}>)
+    add_dependencies(${name}-command ${arg_OPT})
+  endif()
+  mlirfuzz_add_data(${name} ${arg_PREFIX})
+  list(TRANSFORM parts PREPEND ${name}-)
+  add_dependencies(${name} ${parts})
 endfunction()

@@ -1,57 +1,13 @@
 # The overlay: chosen MLIR libraries, recompiled with assertions, sanitizers and
 # coverage, and linked ahead of the installed archives.
 #
-# Defines the target MLIRFuzzOverlay and sets MLIRFUZZ_LLVM_SOURCE.
+# Adds them to MLIRFuzzMLIR, and sets MLIRFUZZ_OVERLAY_ARCHIVES.
 
-if(DEFINED ENV{XDG_CACHE_HOME})
-  set(default_cache $ENV{XDG_CACHE_HOME}/mlirfuzz)
-else()
-  set(default_cache $ENV{HOME}/.cache/mlirfuzz)
-endif()
-set(MLIRFUZZ_CACHE_DIR ${default_cache} CACHE PATH
-  "Where MLIR's source and instrumented objects are kept")
-set(MLIRFUZZ_LLVM_SOURCE_DIR "" CACHE PATH
-  "The llvm-project tree of the MLIR in MLIR_DIR (default: Debian's source package)")
-
-if(MLIRFUZZ_LLVM_SOURCE_DIR)
-  set(MLIRFUZZ_LLVM_SOURCE ${MLIRFUZZ_LLVM_SOURCE_DIR})
-else()
-  set(MLIRFUZZ_LLVM_SOURCE ${MLIRFUZZ_CACHE_DIR}/llvm-${LLVM_PACKAGE_VERSION})
-  file(LOCK ${MLIRFUZZ_CACHE_DIR} DIRECTORY)
-  if(NOT EXISTS ${MLIRFUZZ_LLVM_SOURCE})
-    message(STATUS "Fetching the source of MLIR ${LLVM_PACKAGE_VERSION}")
-    file(REAL_PATH ${MLIR_DIR}/MLIRConfig.cmake installed_file)
-    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-mlir-source.sh
-      ${installed_file} ${MLIRFUZZ_LLVM_SOURCE} COMMAND_ERROR_IS_FATAL ANY)
-  endif()
-  file(LOCK ${MLIRFUZZ_CACHE_DIR} DIRECTORY RELEASE)
-endif()
-
-include(${CMAKE_CURRENT_LIST_DIR}/CheckSource.cmake)
-mlirfuzz_check_source(${MLIRFUZZ_LLVM_SOURCE}
-  ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.${LLVM_VERSION_PATCH})
 include(${CMAKE_CURRENT_LIST_DIR}/Profiles.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Edits.cmake)
 
-set(MLIRFUZZ_SANITIZERS
-  -fsanitize=address,signed-integer-overflow,shift,array-bounds)
-set(MLIRFUZZ_INSTRUMENT_FLAGS
-  -O1 ${MLIRFUZZ_SANITIZERS} -fno-sanitize-recover=all
-  -fsanitize-coverage=inline-8bit-counters,pc-table
-  # Blame needs qualified names for inlined frames, and a frame and a line of
-  # its own for each call.
-  -gline-tables-only -fdebug-info-for-profiling -fno-omit-frame-pointer
-  -fno-optimize-sibling-calls -fno-sanitize-merge
-  -mllvm -enable-tail-merge=false)
-
 set(include_dirs ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 list(REMOVE_DUPLICATES include_dirs)
-# Only NDEBUG may differ from the installed build.
-separate_arguments(MLIRFUZZ_ABI_FLAGS NATIVE_COMMAND "${LLVM_DEFINITIONS}")
-list(APPEND MLIRFUZZ_ABI_FLAGS -fno-exceptions -funwind-tables)
-if(NOT LLVM_ENABLE_RTTI)
-  list(APPEND MLIRFUZZ_ABI_FLAGS -fno-rtti)
-endif()
 set(compile ${CMAKE_CXX_COMPILER} -std=c++17 -w ${MLIRFUZZ_ABI_FLAGS}
   ${MLIRFUZZ_INSTRUMENT_FLAGS} -ffunction-sections -fdebug-compilation-dir=.
   -ffile-prefix-map=${MLIRFUZZ_LLVM_SOURCE}/=)
@@ -80,7 +36,6 @@ list(APPEND compile
   -fsanitize-coverage-ignorelist=${overlay}/recipe/coverage-ignore.txt)
 if(NOT LLVM_ENABLE_ASSERTIONS)
   list(APPEND compile --include=${overlay}/recipe/ReleaseLayout.h)
-  list(APPEND MLIRFUZZ_ABI_FLAGS --include=${overlay}/recipe/ReleaseLayout.h)
 endif()
 
 mlirfuzz_select_libraries(libraries)
@@ -124,22 +79,20 @@ add_custom_command(OUTPUT overlay.stamp
           ${PROJECT_BINARY_DIR}/overlay-inputs.cmake ${MLIRFUZZ_INSTRUMENTED_SOURCES}
   COMMENT "Building the instrumented MLIR in ${overlay}"
   USES_TERMINAL VERBATIM)
-add_custom_target(overlay DEPENDS overlay.stamp)
+add_custom_target(mlirfuzz-overlay DEPENDS overlay.stamp)
+add_dependencies(MLIRFuzzMLIR mlirfuzz-overlay)
 
-# The imported targets cannot be used: those of the test passes bring libMLIR.so.
-file(GLOB prebuilt ${LLVM_LIBRARY_DIR}/libMLIR*.a)
-list(FILTER prebuilt EXCLUDE REGEX "libMLIR(CAPI|MlirOptMain|Tblgen)[^/]*$")
-
-add_library(MLIRFuzzOverlay INTERFACE)
-add_dependencies(MLIRFuzzOverlay overlay)
 # As link options the archives precede every object, so that the instrumented
 # copy of each inline function is the one that the linker keeps.
 list(JOIN archives "\"\n\"" quoted)
-file(CONFIGURE OUTPUT overlay.rsp
+set(response ${PROJECT_BINARY_DIR}/overlay.rsp)
+file(CONFIGURE OUTPUT ${response}
   CONTENT "--whole-archive\n\"${quoted}\"\n--no-whole-archive\n")
-target_link_options(MLIRFuzzOverlay INTERFACE
-  -Wl,@${PROJECT_BINARY_DIR}/overlay.rsp ${MLIRFUZZ_SANITIZERS}
-  --ld-path=${LLVM_TOOLS_BINARY_DIR}/ld.lld -no-pie)
-set_property(TARGET MLIRFuzzOverlay PROPERTY INTERFACE_LINK_DEPENDS
-  ${archives} ${PROJECT_BINARY_DIR}/overlay.rsp)
-target_link_libraries(MLIRFuzzOverlay INTERFACE ${prebuilt} LLVM)
+list(TRANSFORM archives REPLACE "^.*/" "$<INSTALL_PREFIX>/lib/mlirfuzz/overlay/"
+  OUTPUT_VARIABLE installed)
+list(JOIN installed , installed)
+target_link_options(MLIRFuzzMLIR INTERFACE $<BUILD_INTERFACE:-Wl,@${response}>
+  $<INSTALL_INTERFACE:-Wl,--whole-archive,${installed},--no-whole-archive>)
+set_property(TARGET MLIRFuzzMLIR PROPERTY INTERFACE_LINK_DEPENDS
+  "$<BUILD_INTERFACE:${archives};${response}>")
+set(MLIRFUZZ_OVERLAY_ARCHIVES ${archives})

@@ -1,8 +1,5 @@
 # Turns MLIRFUZZ_PROFILE into the MLIR libraries to instrument and their sources.
 
-set(MLIRFUZZ_PROFILE core CACHE STRING
-  "What to instrument: core, all, or a list of these, dialects and libraries")
-
 # Every profile has these, as patterns over "<folder under mlir/>:<library>".
 set(profile_base
   "^lib/(IR|Support|AsmParser|Parser|Bytecode|Pass|Transforms|Interfaces|Analysis)[/:]"
@@ -75,7 +72,7 @@ function(mlirfuzz_dialect_folder dialect out)
     endif()
   endforeach()
   message(FATAL_ERROR "MLIRFUZZ_PROFILE names '${dialect}', which is not core, "
-    "all, a dialect (such as linalg) or a library (such as MLIRSCFTransforms).")
+    "all, none, a dialect (such as linalg) or a library (such as MLIRSCFTransforms).")
 endfunction()
 
 # Sets `out` to the sources of `library`: those that its archive has objects of.

@@ -1,4 +1,4 @@
-foreach(target parser verifier bytecode passes tosa-infer-shapes
-    test-ir-visitors spirv-deserializer)
-  add_mlir_fuzzer(${target} SOURCES ${target}.cpp LINK MLIRFuzzUpstream)
-endforeach()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+mlirfuzz_library(MLIRFuzzTargets OBJECT ${sources})
+target_precompile_headers(MLIRFuzzTargets PRIVATE <mlirfuzz/Engine/Target.h>)
+target_compile_options(MLIRFuzzTargets PRIVATE "SHELL:-Xclang -fno-pch-timestamp")

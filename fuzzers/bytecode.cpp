@@ -2,7 +2,11 @@
 
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"bytecode",          Format::Bytecode, "", /*testsPasses=*/false,
-          makeBytecodeMutator, {"bytecode"}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"bytecode",
+                                    Format::Bytecode,
+                                    "",
+                                    /*testsPasses=*/false,
+                                    makeBytecodeMutator,
+                                    {"bytecode"}});

@@ -2,11 +2,11 @@
 
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"parser",
-          Format::Text,
-          "-verify-roundtrip",
-          /*testsPasses=*/false,
-          makeTextMutator,
-          {"ir", "invalid"}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"parser",
+                                    Format::Text,
+                                    "-verify-roundtrip",
+                                    /*testsPasses=*/false,
+                                    makeTextMutator,
+                                    {"ir", "invalid"}});

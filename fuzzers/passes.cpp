@@ -2,11 +2,11 @@
 
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"passes",
-          Format::Text,
-          std::nullopt,
-          /*testsPasses=*/true,
-          makeIRAndPipelineMutator,
-          {"ir"}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"passes",
+                                    Format::Text,
+                                    std::nullopt,
+                                    /*testsPasses=*/true,
+                                    makeIRAndPipelineMutator,
+                                    {"ir"}});

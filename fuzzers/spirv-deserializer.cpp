@@ -2,7 +2,11 @@
 
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"spirv-deserializer",  Format::SPIRV,    "",
-          /*testsPasses=*/false, makeSPIRVMutator, {"spirv"}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"spirv-deserializer",
+                                    Format::SPIRV,
+                                    "",
+                                    /*testsPasses=*/false,
+                                    makeSPIRVMutator,
+                                    {"spirv"}});

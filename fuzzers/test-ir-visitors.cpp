@@ -2,7 +2,11 @@
 
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"test-ir-visitors",   Format::Text,       "-test-ir-visitors",
-          /*testsPasses=*/true, makeValidIRMutator, {"ir"}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"test-ir-visitors",
+                                    Format::Text,
+                                    "-test-ir-visitors",
+                                    /*testsPasses=*/true,
+                                    makeValidIRMutator,
+                                    {"ir"}});

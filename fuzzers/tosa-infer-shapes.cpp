@@ -2,7 +2,11 @@
 
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"tosa-infer-shapes",  Format::Text,       "-tosa-infer-shapes",
-          /*testsPasses=*/true, makeValidIRMutator, {"ir"}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"tosa-infer-shapes",
+                                    Format::Text,
+                                    "-tosa-infer-shapes",
+                                    /*testsPasses=*/true,
+                                    makeValidIRMutator,
+                                    {"ir"}});

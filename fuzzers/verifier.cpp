@@ -2,11 +2,11 @@
 
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"verifier",
-          Format::Text,
-          "-verify-roundtrip",
-          /*testsPasses=*/false,
-          makeAlmostValidIRMutator,
-          {"ir", "invalid"}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"verifier",
+                                    Format::Text,
+                                    "-verify-roundtrip",
+                                    /*testsPasses=*/false,
+                                    makeAlmostValidIRMutator,
+                                    {"ir", "invalid"}});

@@ -7,12 +7,12 @@
 set -euo pipefail
 
 packages=(cmake ninja-build g++ xz-utils clang-22 lld-22 llvm-22-dev
-  libclang-rt-22-dev libmlir-22-dev mlir-22-tools spirv-headers spirv-tools)
+  libclang-rt-22-dev libmlir-22-dev mlir-22-tools spirv-headers spirv-tools afl++)
 for group in "$@"; do
   case $group in
   test)
     packages+=(libgtest-dev libgmock-dev llvm-22-tools python3 mlir-16-tools
-      mlir-19-tools chromium chromium-driver python3-selenium)
+      mlir-19-tools chromium chromium-driver python3-selenium zip unzip)
     ;;
   lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
   *)

@@ -14,6 +14,11 @@
 
 using namespace mlirfuzz;
 
+/// Gives other random numbers for each value of --gtest_random_seed.
+static uint64_t salt() {
+  return static_cast<uint64_t>(GTEST_FLAG_GET(random_seed)) << 32;
+}
+
 namespace {
 /// The seeds of some folders of the harvest, and what mutators need.
 struct Bench {
@@ -91,7 +96,9 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
   ASSERT_GT(seeds.size(), 10000U);
   bench.workspace.context().allowUnregisteredDialects();
   for (size_t index = 0; index < seeds.size(); index += 16)
-    vocabulary.learn(bench.workspace.load(seeds[index].testCase.body));
+    if (mlir::ModuleOp module =
+            bench.workspace.load(seeds[index].testCase.body))
+      vocabulary.learn(module);
 
   std::vector<Strategy<Editor>> strategies = irStrategies(/*keepValid=*/false);
   size_t each = getenv("MLIRFUZZ_THOROUGH") ? strategies.size() : 2;
@@ -110,7 +117,7 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
       return "";
     auto mutant = [&] {
       OwnedOp module = bench.workspace.load(body)->clone();
-      Random random(index);
+      Random random(index + salt());
       Editor editor(mlir::cast<mlir::ModuleOp>(*module), random, vocabulary,
                     bench.materials);
       used->flags[which] |= strategies[which].apply(editor);
@@ -120,7 +127,8 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
     if (StringRef(text).contains("<<UNKNOWN") ||
         StringRef(text).contains("<<NULL") ||
         StringRef(text).contains("INVALIDBLOCK"))
-      return strategies[which].name.str() + " leaves a dangling reference";
+      return strategies[which].name.str() + " leaves a dangling reference:\n" +
+             text;
     // Synthesis learns from each attempt, and each parsed resource is new.
     if (index % 16 == 0 && strategies[which].name != "synthesize" &&
         mutant() != text)
@@ -144,7 +152,7 @@ TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {
   Shared<Digest> digest;
   size_t stride = getenv("MLIRFUZZ_THOROUGH") ? 1 : subject.stride;
   auto work = [&](size_t index) -> std::string {
-    Random random(index);
+    Random random(index + salt());
     Case parent = seeds[index / 4 * stride % seeds.size()].testCase;
     bool isSeed = index % 4 != 0;
     if (!isSeed) {

@@ -1,5 +1,6 @@
 #include "mlirfuzz/Campaign/Batch.h"
 
+#include "mlirfuzz/Campaign/Corpus.h"
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Support/Fields.h"
 #include "mlirfuzz/Support/Text.h"
@@ -27,16 +28,6 @@ bool fromJSON(const json::Value &value, InputResult &out, json::Path path) {
 }
 // NOLINTEND(misc-use-internal-linkage)
 
-static Error mergeFolder(const Folder &folder, StringRef path) {
-  Expected<Folder> other = Folder::open(path);
-  if (!other)
-    return other.takeError();
-  for (const std::string &id : other->store().ids())
-    if (Error error = folder.store().merge(other->store(), id))
-      return error;
-  return Error::success();
-}
-
 static Expected<std::string>
 triageFile(Triager &triager, StringRef file,
            const std::optional<Pipeline> &pipeline) {
@@ -55,13 +46,9 @@ triageFile(Triager &triager, StringRef file,
 /// Adds `results` to the index, and counts a hit for each that is new there.
 static Error record(const Folder &folder, ArrayRef<InputResult> results) {
   std::vector<InputResult> index;
-  if (llvm::sys::fs::exists(folder.inputIndex())) {
-    Expected<std::string> text = readFile(folder.inputIndex());
-    if (Error error =
-            text ? json::parse<std::vector<InputResult>>(*text).moveInto(index)
-                 : text.takeError())
+  if (llvm::sys::fs::exists(folder.inputIndex()))
+    if (Error error = readJSON(folder.inputIndex(), index))
       return error;
-  }
   llvm::StringMap<size_t> positions;
   for (auto [position, entry] : llvm::enumerate(index))
     positions[entry.input] = position;
@@ -84,9 +71,12 @@ triageFiles(const Folder &folder, ArrayRef<std::string> paths,
             const TriageOptions &options) {
   std::vector<std::string> others, earlier;
   for (const std::string &path : paths) {
-    if (!Folder::isCampaign(path))
+    if (!Folder::isCampaign(path)) {
       others.push_back(path);
-    else if (Error error = mergeFolder(folder, path))
+      continue;
+    }
+    Expected<Folder> other = Folder::open(path);
+    if (Error error = other ? mergeFindings(folder, *other) : other.takeError())
       return error;
   }
   if (others.size() < paths.size() || paths.empty())

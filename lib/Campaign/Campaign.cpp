@@ -1,8 +1,10 @@
 #include "mlirfuzz/Campaign/Campaign.h"
 
+#include "mlirfuzz/Campaign/History.h"
 #include "mlirfuzz/Campaign/QueueTriage.h"
 #include "mlirfuzz/Campaign/Workers.h"
 #include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Engine/EdgeMap.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -27,8 +29,12 @@ Error CampaignOptions::check() const {
           "': " + installedPath("bin/mlir-" + target + "-fuzzer") +
           " does not exist. The targets that are built are " +
           llvm::join(available, ", "));
+  for (const std::string &target : targets)
+    for (Engine engine : engines)
+      if (Error error = checkEngine(engine, target))
+        return error;
   if (settings.defaultSeeds &&
-      listFolder(installedPath("share/mlirfuzz/seeds")).empty())
+      !llvm::sys::fs::exists(installedPath("share/mlirfuzz/seeds")))
     return createStringError(
         "the default seeds are missing; build them with scripts/build.sh, "
         "or give --no-default-seeds");
@@ -51,8 +57,9 @@ namespace {
 class Supervisor {
 public:
   Supervisor(const Folder &folder, const CampaignOptions &options,
-             function_ref<void(const Progress &)> report)
-      : folder(folder), options(options), report(report) {
+             History history, function_ref<void(const Progress &)> report)
+      : folder(folder), options(options), history(std::move(history)),
+        report(report) {
     for (const std::string &id : folder.store().ids())
       ids.insert(id);
   }
@@ -60,21 +67,24 @@ public:
   /// Fuzzes until the end, or until the triage process fails.
   Error fuzz(pid_t triage);
   /// Reports progress; returns whether the finding that ends the run has come.
-  bool observe();
+  Expected<bool> observe();
 
   const double start = now();
 
 private:
   const Folder &folder;
   const CampaignOptions &options;
+  History history;
   function_ref<void(const Progress &)> report;
   llvm::StringSet<> ids;
   std::map<std::string, double> yields;
+  std::map<std::string, int64_t> inputsOfWorker;
+  int64_t inputs = 0;
   double lastFinding = start, lastObserved = start;
 };
 } // namespace
 
-bool Supervisor::observe() {
+Expected<bool> Supervisor::observe() {
   Progress progress;
   bool isReached = false;
   double factor = fade(now() - std::exchange(lastObserved, now()));
@@ -96,18 +106,24 @@ bool Supervisor::observe() {
   progress.seconds = now() - start;
   progress.secondsSinceFinding = now() - lastFinding;
   progress.findings = ids.size();
+  progress.edges = llvm::count(EdgeMap::read(folder.edges()).value_or(""), 1);
   progress.workers = readWorkerStatistics(folder);
+  for (const auto &[name, worker] : progress.workers) {
+    // A worker that has been restarted counts from 0.
+    int64_t before = std::exchange(inputsOfWorker[name], worker.inputs);
+    inputs += worker.inputs - (worker.inputs < before ? 0 : before);
+  }
+  progress.inputs = inputs;
   report(progress);
+  if (Error error = history.add({progress.seconds, progress.inputs,
+                                 progress.edges, progress.findings}))
+    return error;
   return isReached;
 }
 
 Error Supervisor::fuzz(pid_t triage) {
-  std::vector<std::string> targets = options.targets;
-  // Only one target takes its passes from the user.
-  if (targets.empty() && !options.settings.focus.passes.empty())
-    targets = {"passes"};
-  Workers workers(folder, targets.empty() ? availableTargets() : targets,
-                  options.settings, options.jobs, options.seed);
+  Workers workers(folder, options.targets, options.engines, options.settings,
+                  options.jobs, options.seed);
   double end = options.seconds > 0 ? start + options.seconds : HUGE_VAL;
   auto goesOn = [&] {
     siginfo_t exited{};
@@ -119,8 +135,9 @@ Error Supervisor::fuzz(pid_t triage) {
       return error;
     for (double next = now() + 1; now() < next && goesOn();)
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    if (observe())
-      break;
+    Expected<bool> isReached = observe();
+    if (!isReached || *isReached)
+      return isReached.takeError();
   }
   return Error::success();
 }
@@ -129,15 +146,19 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
                            const TriageOptions &triage,
                            function_ref<void(const Progress &)> report) {
   std::ignore = llvm::sys::fs::remove_directories(folder.workers());
-  if (Error error = llvm::joinErrors(makeFolder(folder.workers()),
-                                     makeFolder(folder.queue())))
+  if (Error error = makeFolder(folder.workers());
+      error || (error = makeFolder(folder.queue())) ||
+      (error = EdgeMap::merge(folder.edges())))
     return error;
+  Expected<History> history = History::load(folder);
+  if (!history)
+    return history.takeError();
   Shared<std::atomic<Phase>> shared;
   phase = &*shared;
   for (int number : {SIGINT, SIGTERM})
     signal(number, [](int) { *phase = Phase::Interrupted; });
 
-  Supervisor supervisor(folder, options, report);
+  Supervisor supervisor(folder, options, std::move(*history), report);
   Capture problem;
   pid_t triageProcess = forkChild([&] {
     // When the workers have all the cores, triage gets a smaller share.
@@ -156,7 +177,8 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
                                  error ? Phase::Interrupted : Phase::Ending);
   if (waitForChild(triageProcess) != 0 && !error)
     error = createStringError("triage has failed: " + problem.take(1500));
-  supervisor.observe();
+  if (!error)
+    error = supervisor.observe().takeError();
   for (int number : {SIGINT, SIGTERM})
     signal(number, SIG_DFL);
   if (error)

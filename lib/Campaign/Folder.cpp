@@ -1,6 +1,7 @@
 #include "mlirfuzz/Campaign/Folder.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace mlirfuzz {
 
@@ -10,6 +11,13 @@ static std::string markerOf(StringRef root) {
 
 bool Folder::isCampaign(StringRef root) {
   return llvm::sys::fs::exists(markerOf(root));
+}
+
+std::vector<std::string> Folder::corpusTargets() const {
+  std::vector<std::string> names = listFolder(joinPath(root, "corpus"));
+  for (std::string &name : names)
+    name = llvm::sys::path::filename(name).str();
+  return names;
 }
 
 Expected<Folder> Folder::open(StringRef root) {

@@ -189,8 +189,7 @@ static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
     if (!pipeline || pipelines.size() == kMaxPipelinesOfTest)
       continue;
     llvm::erase_if(pipeline->steps, [&](const PassStep &step) {
-      return errorToBool(
-                 PassCatalog::get().check({Format::Text, {{step}}, ""})) ||
+      return errorToBool(PassCatalog::get().check(step)) ||
              (!step.nest.empty() && step.nest[0] != "builtin.module");
     });
     if (llvm::none_of(pipelines, [&](auto &other) {

@@ -2,7 +2,6 @@
 
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Text.h"
-#include "mlirfuzz/Triage/Recheck.h"
 
 #include <set>
 
@@ -63,22 +62,28 @@ Expected<Triager::Verdict> Triager::admitForeign(const Case &testCase,
   return here;
 }
 
-Error Triager::recheck(StringRef id) {
-  Expected<Finding> finding = store.load(id);
-  Expected<Case> reduced =
-      finding ? store.loadReduced(*finding) : finding.takeError();
+Expected<Recheck> Triager::check(const Finding &finding) {
+  Expected<Case> reduced = store.loadReduced(finding);
   Expected<Case> original =
-      reduced ? store.loadOriginal(*finding) : reduced.takeError();
+      reduced ? store.loadOriginal(finding) : reduced.takeError();
   if (!original)
     return original.takeError();
   // A fix may cover the reduced case and miss the original.
-  Recheck result = Recheck::run(*finding, *reduced, replayer);
+  Recheck result = Recheck::run(finding, *reduced, replayer);
   if (result.state != "live")
-    if (Recheck other = Recheck::run(*finding, *original, replayer);
+    if (Recheck other = Recheck::run(finding, *original, replayer);
         other.state == "live")
       result = other;
+  return result;
+}
+
+Error Triager::recheck(StringRef id) {
+  Expected<Finding> finding = store.load(id);
+  Expected<Recheck> result = finding ? check(*finding) : finding.takeError();
+  if (!result)
+    return result.takeError();
   return store.update(id, [&](Finding &stored) {
-    result.applyTo(stored);
+    result->applyTo(stored);
     options.known.apply(stored);
   });
 }

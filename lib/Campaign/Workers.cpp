@@ -2,111 +2,71 @@
 
 #include "mlirfuzz/Support/Process.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <cmath>
 #include <csignal>
-#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 namespace mlirfuzz {
 
-double fade(double seconds) { return std::exp2(-seconds / 60); }
+/// A worker's log starts afresh beyond this many bytes.
+static constexpr uint64_t kLogLimit = 1 << 20;
 
-std::vector<std::string> availableTargets() {
-  std::vector<std::string> targets;
-  for (const std::string &file : listFolder(installedPath("bin")))
-    if (StringRef name = path::filename(file);
-        name.consume_front("mlir-") && name.consume_back("-fuzzer"))
-      targets.push_back(name.str());
-  return targets;
-}
+double fade(double seconds) { return std::exp2(-seconds / 60); }
 
 std::map<std::string, WorkerStatistics>
 readWorkerStatistics(const Folder &folder) {
   std::map<std::string, WorkerStatistics> all;
-  for (const std::string &file : listFolder(folder.workers())) {
-    llvm::json::Path::Root root;
+  for (const std::string &file : listFolder(folder.workers()))
     if (path::extension(file) == ".json")
-      if (auto value = llvm::expectedToOptional(readJSON(file)))
-        fromJSON(*value, all[path::stem(file).str()], root);
-  }
+      llvm::consumeError(readJSON(file, all[path::stem(file).str()]));
   return all;
 }
 
 Workers::Workers(const Folder &folder, ArrayRef<std::string> targets,
-                 const Settings &settings, unsigned jobs, uint64_t seed)
+                 ArrayRef<Engine> engines, const Settings &settings,
+                 unsigned jobs, uint64_t seed)
     : folder(folder), settings(settings), jobs(jobs), seed(seed),
       lastTurn(now()) {
-  for (size_t copy = 0; copy < llvm::divideCeil(jobs, targets.size()); ++copy)
-    for (const std::string &target : targets)
-      workers.push_back({target + "." + std::to_string(copy), target});
+  size_t count =
+      std::max(engines.size(), llvm::divideCeil(jobs, targets.size()));
+  for (size_t index = 0; index < count; ++index)
+    for (const std::string &target : targets) {
+      Engine engine = engines[index % engines.size()];
+      workers.push_back({{target + (engine == Engine::AFL ? ".afl." : ".") +
+                              std::to_string(index),
+                          target, engine, count > 1}});
+    }
 }
 
 Workers::~Workers() {
-  for (Worker &worker : workers)
+  for (Worker &worker : workers) {
     if (worker.process) {
       kill(-worker.process, SIGKILL);
       kill(worker.process, SIGKILL);
       waitForChild(worker.process);
     }
+    std::ignore = fs::remove_directories(folder.workerScratch(worker.name));
+  }
 }
 
 Error Workers::start(Worker &worker) {
-  std::string corpus = folder.corpus(worker.target);
-  if (Error error = makeFolder(corpus))
-    return error;
-  Settings own = settings;
-  own.queue = folder.queue();
-  own.statistics = folder.workerStatistics(worker.name);
-  bool hasSiblings = llvm::count_if(workers, [&](auto &w) {
-                       return w.target == worker.target;
-                     }) > 1;
-  std::vector<std::string> words = own.arguments();
-  words.insert(words.begin(),
-               installedPath("bin/mlir-" + worker.target + "-fuzzer"));
-  // The sandbox, not libFuzzer, watches time and memory.
-  llvm::append_values(
-      words, "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0",
-      "-report_slow_units=1000000", "-verbosity=0", "-print_funcs=0",
-      "-max_len=16384", "-len_control=0", "-entropic_scale_per_exec_time=1",
-      hasSiblings ? "-reload=20" : "-reload=0",
-      "-seed=" + std::to_string(1 + Random(seed++).below(INT32_MAX)),
-      "-artifact_prefix=" + folder.workers() + "/", corpus);
-  words.push_back("-dict=" +
-                  installedPath(StringRef(worker.target).starts_with("spirv")
-                                    ? "share/mlirfuzz/dictionaries/spirv.dict"
-                                    : "share/mlirfuzz/dictionaries/mlir.dict"));
   ++worker.starts;
   worker.startedAt = now();
-  worker.process = forkChild([&] {
-    // In a group of its own, Ctrl-C does not reach it.
-    setpgid(0, 0);
-    int log = open(folder.workerLog(worker.name).c_str(),
-                   O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    dup2(log, STDOUT_FILENO);
-    dup2(log, STDERR_FILENO);
-    // The replay has the full reports; here they would only cost time.
-    setenv("ASAN_OPTIONS",
-           "symbolize=0:malloc_context_size=0:quarantine_size_mb=8:"
-           "allocator_release_to_os_interval_ms=-1",
-           1);
-    std::vector<char *> argv;
-    argv.reserve(words.size() + 1);
-    for (std::string &word : words)
-      argv.push_back(word.data());
-    argv.push_back(nullptr);
-    execv(argv[0], argv.data());
-    perror(argv[0]);
-    return 2;
-  });
-  return Error::success();
+  return worker.start(folder, settings, 1 + Random(seed++).below(INT32_MAX))
+      .moveInto(worker.process);
 }
 
 Error Workers::reap(Worker &worker) {
+  std::string logPath = folder.workerLog(worker.name);
+  if (uint64_t size = 0; !fs::file_size(logPath, size) && size > kLogLimit)
+    std::ignore = truncate(logPath.c_str(), 0);
   int status = 0;
   if (!worker.process || waitpid(worker.process, &status, WNOHANG) <= 0)
     return Error::success();
@@ -119,12 +79,9 @@ Error Workers::reap(Worker &worker) {
   if (isKilled ||
       (worker.starts < 3 && !(WIFEXITED(status) && WEXITSTATUS(status) == 2)))
     return Error::success();
-  std::string log =
-      llvm::expectedToOptional(readFile(folder.workerLog(worker.name)))
-          .value_or("");
+  std::string log = llvm::expectedToOptional(readFile(logPath)).value_or("");
   return createStringError("the worker " + worker.name +
-                           " has failed; is the disk full? The end of " +
-                           folder.workerLog(worker.name) + ":\n" +
+                           " has failed. The end of " + logPath + ":\n" +
                            StringRef(log).take_back(1500).trim());
 }
 

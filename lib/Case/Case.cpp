@@ -1,6 +1,9 @@
 #include "mlirfuzz/Case/Case.h"
 
+#include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
+
+#include "llvm/Support/Path.h"
 
 namespace mlirfuzz {
 
@@ -59,8 +62,12 @@ Expected<Case> Case::decode(StringRef bytes, Format format) {
   return Case{format, std::move(*pipeline), body.str()};
 }
 
+std::string optName() {
+  return shellQuote(llvm::sys::path::filename(stockOptPath()));
+}
+
 static std::string optCommand(StringRef file, const Pipeline &pipeline) {
-  return StringRef(("mlir-opt " + file + " " + pipeline.str()).str())
+  return StringRef((optName() + " " + file + " " + pipeline.str()).str())
       .rtrim()
       .str();
 }

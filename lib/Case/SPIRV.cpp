@@ -2,7 +2,8 @@
 
 #include "mlirfuzz/Case/Case.h"
 
-#include "spirv-tools/libspirv.hpp"
+// The C interface links with any C++ library.
+#include "spirv-tools/libspirv.h"
 
 namespace mlirfuzz {
 
@@ -58,36 +59,50 @@ bool isSPIRVAssembly(StringRef text) {
 }
 
 /// Calls `action` on SPIRV-Tools and turns its complaint into an error.
-static Error withTools(spv_target_env version,
-                       function_ref<bool(spvtools::SpirvTools &)> action) {
-  spvtools::SpirvTools tools(version);
-  std::string problem = "invalid SPIR-V";
-  tools.SetMessageConsumer([&](spv_message_level_t, const char *,
-                               const spv_position_t &at, const char *message) {
-    problem = ("SPIR-V line " + Twine(at.line + 1) + ": " + message).str();
-  });
-  return action(tools) ? Error::success() : createStringError(problem);
+static Error
+withTools(spv_target_env version,
+          function_ref<spv_result_t(spv_context, spv_diagnostic *)> action) {
+  spv_context context = spvContextCreate(version);
+  spv_diagnostic diagnostic = nullptr;
+  bool failed = action(context, &diagnostic) != SPV_SUCCESS;
+  std::string problem =
+      diagnostic ? ("SPIR-V line " + Twine(diagnostic->position.line + 1) +
+                    ": " + diagnostic->error)
+                       .str()
+                 : "invalid SPIR-V";
+  spvDiagnosticDestroy(diagnostic);
+  spvContextDestroy(context);
+  return failed ? createStringError(problem) : Error::success();
 }
 
 Expected<std::string> assembleSPIRV(StringRef text) {
-  std::vector<uint32_t> words;
+  spv_binary binary = nullptr;
   // Older releases of MLIR refuse version 1.6.
-  if (Error error = withTools(SPV_ENV_UNIVERSAL_1_5, [&](auto &tools) {
-        return tools.Assemble(text.data(), text.size(), &words,
-                              SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS);
+  if (Error error = withTools(SPV_ENV_UNIVERSAL_1_5, [&](auto context,
+                                                         auto problem) {
+        return spvTextToBinaryWithOptions(
+            context, text.data(), text.size(),
+            SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS, &binary, problem);
       }))
     return error;
-  return toBytes(words);
+  std::string bytes = toBytes({binary->code, binary->code + binary->wordCount});
+  spvBinaryDestroy(binary);
+  return bytes;
 }
 
 Expected<std::string> disassembleSPIRV(StringRef binary) {
-  std::string text;
-  if (Error error = withTools(SPV_ENV_UNIVERSAL_1_6, [&](auto &tools) {
-        return tools.Disassemble(toWords(binary), &text,
-                                 SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
-      }))
+  std::vector<uint32_t> words = toWords(binary);
+  spv_text text = nullptr;
+  if (Error error =
+          withTools(SPV_ENV_UNIVERSAL_1_6, [&](auto context, auto problem) {
+            return spvBinaryToText(context, words.data(), words.size(),
+                                   SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, &text,
+                                   problem);
+          }))
     return error;
-  return text;
+  std::string assembly(text->str, text->length);
+  spvTextDestroy(text);
+  return assembly;
 }
 
 } // namespace mlirfuzz

@@ -74,7 +74,7 @@ Fuzzer::Fuzzer(Target target, const Settings &settings)
          llvm::cantFail(Pipeline::parse(*this->target.pipeline)).steps)
       materials.focus.passes.push_back(step.name);
   }
-  llvm::ExitOnError("error: ", 2)(loadSeeds(seeds, this->target, settings));
+  exitOnError(loadSeeds(seeds, this->target, settings));
   seeds.finish(materials.focus);
   mutator = this->target.makeMutator(materials);
   // What is made on first use would be made again after each crash.
@@ -143,8 +143,7 @@ std::string Fuzzer::handle(StringRef request) {
 /// Keeps of a seed's pipeline what a campaign with `focus` may run.
 static Case restrict(Case testCase, const Focus &focus) {
   llvm::erase_if(testCase.pipeline.steps, [&](const PassStep &step) {
-    if (errorToBool(
-            PassCatalog::get().check({Format::Text, {{step}}, testCase.body})))
+    if (errorToBool(PassCatalog::get().check(step, testCase.body)))
       return true;
     return focus.passes.empty()
                ? isTestPass(step.name) && step.name != "test-ir-visitors"
@@ -216,11 +215,9 @@ std::string Fuzzer::handleRun(StringRef input) {
       // The fewer dialects the input has, the fewer it loads along with them.
       size_t hash =
           llvm::hash_combine(step.name, dialect, std::min(before.size(), 4U));
-      verdict.wantsAudit |=
-          dialect && !before.contains(dialect) &&
-          !std::exchange(progress->audited[hash % std::size(progress->audited)],
-                         true) &&
-          !workspace.declares(step, dialect->getNamespace());
+      verdict.wantsAudit |= dialect && !before.contains(dialect) &&
+                            progress->audited.insert(hash) &&
+                            !workspace.declares(step, dialect->getNamespace());
     }
   };
   std::vector<Feature> features;

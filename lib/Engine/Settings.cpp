@@ -9,6 +9,12 @@
 
 namespace mlirfuzz {
 
+static constexpr std::pair<llvm::StringLiteral, std::string Settings::*>
+    kPlaces[] = {{"queue", &Settings::queue},
+                 {"statistics", &Settings::statistics},
+                 {"corpus", &Settings::corpus},
+                 {"edges", &Settings::edges}};
+
 Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
   Settings settings;
   for (StringRef argument : arguments) {
@@ -27,10 +33,13 @@ Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
       settings.feedback = false;
     else if (name == "byte-mutation")
       settings.structured = false;
-    else if (name == "queue")
-      settings.queue = value.str();
-    else if (name == "statistics")
-      settings.statistics = value.str();
+    else if (name == "known")
+      settings.known.push_back(value.str());
+    else if (const auto *place = llvm::find_if(
+                 kPlaces,
+                 [&, name = name](auto &entry) { return entry.first == name; });
+             place != std::end(kPlaces))
+      settings.*place->second = value.str();
     else if (name != "help")
       return createStringError(
           "unknown option --" + name +
@@ -52,8 +61,8 @@ std::vector<std::string> Settings::arguments() const {
   add(!defaultSeeds, "no-default-seeds");
   add(!feedback, "no-feedback");
   add(!structured, "byte-mutation");
-  add(!queue.empty(), "queue=" + queue);
-  add(!statistics.empty(), "statistics=" + statistics);
+  for (auto [name, place] : kPlaces)
+    add(isWorker(), name.str() + "=" + this->*place);
   return words;
 }
 
@@ -62,8 +71,7 @@ Error Settings::check() const {
     if (Error error = listFiles(path).takeError())
       return createStringError("--seeds: " + toString(std::move(error)));
   for (const std::string &pass : focus.passes)
-    if (Error error =
-            PassCatalog::get().check({Format::Text, {{{pass, {}, {}}}}, ""}))
+    if (Error error = PassCatalog::get().check(PassStep{pass, {}, {}}))
       return error;
   auto dialects = projectRegistry().getDialectNames();
   for (const std::string &dialect : focus.dialects)

@@ -4,6 +4,23 @@
 
 namespace mlirfuzz {
 
+static std::vector<Target> &targets() {
+  static std::vector<Target> all;
+  return all;
+}
+
+RegisterTarget::RegisterTarget(Target target) {
+  targets().push_back(std::move(target));
+}
+
+ArrayRef<Target> allTargets() { return targets(); }
+
+const Target *findTarget(StringRef name) {
+  const Target *found = llvm::find_if(
+      allTargets(), [&](const Target &target) { return target.name == name; });
+  return found == allTargets().end() ? nullptr : found;
+}
+
 /// Gives `testCase` the target's pipeline, if it has one.
 static void imposePipeline(const Target &target, Case &testCase) {
   if (!target.pipeline || testCase.format != Format::Text)

@@ -2,28 +2,29 @@
 
 #include "mlirfuzz/Support/Files.h"
 
-#include <atomic>
-#include <csignal>
 #include <unistd.h>
 
 namespace mlirfuzz {
 
-/// Once these are used up the corpus stops growing, at about 100,000 inputs.
-static constexpr size_t kDenseCounters = 1 << 18;
-static constexpr size_t kCountersOfInput = 3;
+static constexpr size_t kTokensOfInput = 3;
 /// The share of time for auditing inputs only because they are new.
 static constexpr double kAuditShare = 0.02;
 
-/// Whether the campaign has given the core to another worker since the last
-/// run.
-static std::atomic<bool> wasPaused;
+/// The campaign gives a core to another worker for a second at least, and an
+/// input is stopped well before that. A longer time was a pause.
+static double unlessPaused(double seconds) {
+  return seconds < 0.9 ? seconds : 0;
+}
 
-static llvm::ExitOnError exitOnError("error: ", 2);
+Worker::Worker(Fuzzer &fuzzer, const Settings &settings, size_t counterCount)
+    : fuzzer(fuzzer), settings(settings), dense(counterCount),
+      edges(exitOnError(EdgeMap::open(settings.edges))),
+      slots(coverageCounters().size() * 8), lastRun(now()) {}
 
-Worker::Worker(Fuzzer &fuzzer, const Settings &settings)
-    : fuzzer(fuzzer), settings(settings), dense(kDenseCounters),
-      slots(coverageCounters().size() * 8), lastRun(now()) {
-  signal(SIGCONT, [](int) { wasPaused = true; });
+void Worker::signal(size_t token) {
+  // libFuzzer and AFL++ have the same ranges.
+  static constexpr uint8_t counts[] = {1, 2, 3, 4, 8, 16, 32, 128};
+  dense[token % dense.size()] = counts[token / dense.size()];
 }
 
 bool Worker::countFeatures(ArrayRef<Feature> features) {
@@ -36,19 +37,21 @@ bool Worker::countFeatures(ArrayRef<Feature> features) {
           llvm::none_of(ArrayRef(slots).slice(feature & ~7U, 8),
                         [](Slot other) { return other.isSeen; });
       slot.isSeen = true;
+      edges.mark(feature >> 3);
     } else if (slot.hitsLeft) {
       --slot.hitsLeft;
-      dense[slot.counter] = 1;
+      signal(slot.token);
     }
   }
-  size_t count =
-      settings.feedback ? std::min(fresh.size(), kCountersOfInput) : 0;
+  size_t count = settings.feedback ? std::min({fresh.size(), kTokensOfInput,
+                                               dense.size() * 8 - usedTokens})
+                                   : 0;
   for (size_t index = 0; index < count; ++index) {
     // The features are in the order of the code, so these are far apart.
     Slot &slot = slots[fresh[index * fresh.size() / count]];
-    slot.counter = usedCounters++ % kDenseCounters;
+    slot.token = usedTokens++;
     slot.hitsLeft = UINT8_MAX;
-    dense[slot.counter] = 1;
+    signal(slot.token);
   }
   return !fresh.empty();
 }
@@ -70,15 +73,16 @@ bool Worker::report(const Fuzzer::Result &result, StringRef input) {
   return mainKeys.insert(result.faultKey >> kDetailBits).second;
 }
 
-std::optional<Stage> Worker::run(StringRef input) {
+Worker::Result Worker::run(StringRef input) {
   double started = now();
+  size_t tokensBefore = usedTokens;
   Fuzzer::Result result = fuzzer.run(input);
   bool isNewCoverage = !result.faultKey && countFeatures(result.features);
   bool isNewFault = result.faultKey && report(result, input);
   bool isValid = result.stage >= Stage::Pass || result.faultKey;
 
   // The time since the last run includes the mutation.
-  double seconds = wasPaused.exchange(false) ? 0 : now() - lastRun;
+  double seconds = unlessPaused(now() - lastRun);
   // Maintainers care less for faults that do not crash, which are plentiful.
   double worth = result.isHang ? 0 : result.stage == Stage::Setup ? 1 : 0.2;
   fuzzer.getScores().settle(seconds, isNewCoverage, isNewFault ? worth : 0,
@@ -97,11 +101,12 @@ std::optional<Stage> Worker::run(StringRef input) {
     if (Fuzzer::Result audit = fuzzer.audit(input);
         audit.faultKey && !audit.isHang)
       report(audit, input);
-    statistics.auditSeconds += wasPaused ? 0 : now() - start;
+    statistics.auditSeconds += unlessPaused(now() - start);
   }
   if ((lastRun = now()) > lastPublished + 1)
     publish();
-  return result.faultKey ? std::nullopt : std::optional(result.stage);
+  return {result.faultKey ? std::nullopt : std::optional(result.stage),
+          usedTokens > tokensBefore};
 }
 
 void Worker::publish() {

@@ -96,4 +96,9 @@ Error PassCatalog::check(const Case &testCase) const {
   return Error::success();
 }
 
+Error PassCatalog::check(const PassStep &step, StringRef body) const {
+  Error error = checkSafe({{step}}, body);
+  return error ? std::move(error) : checkKnown(step.name);
+}
+
 } // namespace mlirfuzz

@@ -19,17 +19,24 @@ bool passNamesDialect(StringRef pass, StringRef dialect) {
   return StringRef(source).contains(("_" + dialect + "_").str());
 }
 
-void SeedPool::add(Case testCase, bool isHarvested) {
-  Seed &seed = seeds.emplace_back(Seed{std::move(testCase), {}, isHarvested});
-  if (seed.testCase.format != Format::Text)
-    return;
-  for (const Token &token : tokenize(seed.testCase.body))
+SmallVector<OperationName, 0> opsNamedIn(const Case &testCase,
+                                         MLIRContext &context) {
+  SmallVector<OperationName, 0> ops;
+  if (testCase.format != Format::Text)
+    return ops;
+  for (const Token &token : tokenize(testCase.body))
     if ((token.kind == Token::Word || token.kind == Token::String) &&
         token.text.contains('.'))
       if (auto op =
               RegisteredOperationName::lookup(token.text.trim('"'), &context))
-        if (!llvm::is_contained(seed.ops, *op))
-          seed.ops.push_back(*op);
+        if (!llvm::is_contained(ops, *op))
+          ops.push_back(*op);
+  return ops;
+}
+
+void SeedPool::add(Case testCase, bool isHarvested) {
+  SmallVector<OperationName, 0> ops = opsNamedIn(testCase, context);
+  seeds.push_back({std::move(testCase), std::move(ops), isHarvested});
 }
 
 Error SeedPool::addFiles(StringRef path, bool spirv, bool isHarvested) {

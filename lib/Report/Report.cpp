@@ -33,7 +33,9 @@ Expected<Dossier> Dossier::load(const Store &store, Finding finding) {
   return Dossier{std::move(finding), file, text, command, printable(*stack)};
 }
 
-Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers) {
+/// One page that needs nothing else.
+static Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers,
+                                        const json::Value &reach) {
   Expected<std::string> page =
       readFile(installedPath("share/mlirfuzz/report.html"));
   if (!page)
@@ -47,10 +49,10 @@ Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers) {
     (*row.getAsObject())["stack"] = dossier.stack;
   }
   std::string data;
-  llvm::raw_string_ostream(data) << json::Value(std::move(rows));
+  llvm::raw_string_ostream(data) << json::Value(
+      json::Object{{"findings", std::move(rows)}, {"reach", reach}});
   // The data stands in a script element, which only a '<' could end.
-  return replaceAll(*page, "FINDINGS_AS_JSON",
-                    replaceAll(data, "<", "\\u003c"));
+  return replaceAll(*page, "DATA_AS_JSON", replaceAll(data, "<", "\\u003c"));
 }
 
 Expected<std::vector<Finding>> writeReports(const Folder &folder) {
@@ -77,9 +79,12 @@ Expected<std::vector<Finding>> writeReports(const Folder &folder) {
       return error;
   }
   auto path = [&](StringRef name) { return joinPath(folder.report(), name); };
-  Expected<std::string> page = renderHTML(dossiers);
+  Expected<json::Value> reach = measureReach(folder);
+  Expected<std::string> page =
+      reach ? renderHTML(dossiers, *reach) : reach.takeError();
   Error error = page ? makeFolder(folder.report()) : page.takeError();
   if (error || (error = writeFile(path("index.html"), *page)) ||
+      (error = writeJSON(path("coverage.json"), *reach)) ||
       (error = writeJSON(path("findings.json"), *findings)) ||
       (error = writeJSON(path("findings.sarif"), renderSARIF(*findings))))
     return error;

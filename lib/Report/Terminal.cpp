@@ -19,37 +19,55 @@ static double ratio(double part, double whole) {
   return whole > 0 ? part / whole : 0;
 }
 
+/// The strategies that have found most, over all workers.
+static void addStrategyLines(const Progress &progress,
+                             std::vector<std::string> &lines) {
+  constexpr size_t shown = 6;
+  std::map<std::string, Yield> sums;
+  for (const auto &[name, worker] : progress.workers)
+    for (const auto &[strategy, yield] : worker.strategies)
+      // Those without a hyphen, and "from-", only say where a mutation starts.
+      if (StringRef(strategy).contains('-') &&
+          !StringRef(strategy).starts_with("from-")) {
+        Yield &sum = sums[strategy];
+        sum.tried += yield.tried;
+        sum.valid += yield.valid;
+        sum.coverage += yield.coverage;
+        sum.crashes += yield.crashes;
+      }
+  std::vector<std::pair<std::string, Yield>> best(sums.begin(), sums.end());
+  llvm::stable_sort(best, [](auto &a, auto &b) {
+    return std::tie(a.second.crashes, a.second.coverage) >
+           std::tie(b.second.crashes, b.second.coverage);
+  });
+  lines.push_back(formatv("  {0,-26}{1,10}{2,7}{3,14}{4,12}", "strategy",
+                          "tried", "valid", "new coverage", "new faults"));
+  for (const auto &[name, sum] : ArrayRef(best).take_front(shown))
+    lines.push_back(formatv("  {0,-26}{1,10}{2,7:p0}{3,14}{4,12}", name,
+                            sum.tried, ratio(sum.valid, sum.tried),
+                            sum.coverage, sum.crashes));
+}
+
 static std::vector<std::string> statusLines(const Progress &progress) {
-  int64_t inputs = 0, valid = 0, faults = 0;
+  int64_t inputs = 0, valid = 0;
   std::vector<std::string> lines = {
-      "",
-      formatv("  {0,-22}{1,10}{2,10}{3,7}{4,9}{5,9}  {6}", "worker", "inputs",
-              "inputs/s", "valid", "edges", "faults", "best strategy")};
+      "", formatv("  {0,-26}{1,10}{2,7}{3,14}{4,12}{5,9}", "worker", "inputs",
+                  "valid", "inputs/s", "edges", "faults")};
   for (const auto &[name, worker] : progress.workers) {
     inputs += worker.inputs;
     valid += worker.valid;
-    faults += worker.crashes;
-    // Those without a hyphen, and "from-", only say where a mutation starts.
-    auto yield = [](const auto &entry) {
-      StringRef strategy = entry.first;
-      return strategy.contains('-') && !strategy.starts_with("from-")
-                 ? entry.second.crashes
-                 : -1;
-    };
-    auto best = llvm::max_element(worker.strategies, [&](auto &a, auto &b) {
-      return yield(a) < yield(b);
-    });
-    lines.push_back(formatv(
-        "  {0,-22}{1,10}{2,10:f0}{3,7:p0}{4,9}{5,9}  {6}", name, worker.inputs,
-        ratio(worker.inputs, worker.seconds),
-        ratio(worker.valid, worker.inputs), worker.edges, worker.crashes,
-        best == worker.strategies.end() ? "" : best->first));
+    lines.push_back(formatv("  {0,-26}{1,10}{2,7:p0}{3,14:f0}{4,12}{5,9}", name,
+                            worker.inputs, ratio(worker.valid, worker.inputs),
+                            ratio(worker.inputs, worker.seconds), worker.edges,
+                            worker.crashes));
   }
+  addStrategyLines(progress, lines);
   lines[0] = formatv(
       "[{0}] {1} findings, the last {2:f0} s ago; {3} inputs ({4:f0}/s, "
-      "{5:p0} valid), {6} faults",
+      "{5:p0} valid), {6} edges",
       clock(progress.seconds), progress.findings, progress.secondsSinceFinding,
-      inputs, ratio(inputs, progress.seconds), ratio(valid, inputs), faults);
+      progress.inputs, ratio(progress.inputs, progress.seconds),
+      ratio(valid, inputs), progress.edges);
   return lines;
 }
 

@@ -57,4 +57,10 @@ std::vector<Feature> takeFeatures() {
   return features;
 }
 
+void setCounters(llvm::MutableArrayRef<uint8_t> counters,
+                 ArrayRef<Feature> features) {
+  for (Feature feature : features)
+    counters[feature >> 3] = 1 << (feature & 7);
+}
+
 } // namespace mlirfuzz

@@ -23,7 +23,7 @@ std::string commandFor(const Case &testCase, StringRef file,
   std::string flag = testCase.pipeline.has(Pipeline::AllowUnregistered)
                          ? " -allow-unregistered-dialect"
                          : "";
-  return "mlir-opt " + shellQuote(file) + flag + " | mlir-opt" + flag;
+  return optName() + " " + shellQuote(file) + flag + " | " + optName() + flag;
 }
 
 Expected<ExternalTool> ExternalTool::open(StringRef program) {
@@ -51,9 +51,7 @@ Expected<ExternalTool> ExternalTool::open(StringRef program) {
   return tool;
 }
 
-Expected<ExternalTool> ExternalTool::stock() {
-  return open(MLIRFUZZ_STOCK_OPT);
-}
+Expected<ExternalTool> ExternalTool::stock() { return open(stockOptPath()); }
 
 ExternalTool::Result ExternalTool::execute(StringRef program,
                                            std::vector<std::string> arguments,

@@ -91,7 +91,7 @@ struct Rule {
 
 static std::vector<Rule> readRules() {
   std::string path = installedPath("share/mlirfuzz/frames.txt");
-  std::string text = llvm::ExitOnError("error: ", 2)(readFile(path));
+  std::string text = exitOnError(readFile(path));
   std::vector<Rule> rules;
   for (StringRef line : llvm::split(text, '\n')) {
     auto [name, rest] = llvm::getToken(line);
@@ -114,9 +114,23 @@ static std::vector<Rule> readRules() {
   return rules;
 }
 
+std::string portablePath(StringRef file) {
+  size_t root = std::min(file.rfind("mlir/lib/"), file.rfind("mlir/test/"));
+  file = file.substr(root == StringRef::npos ? 0 : root);
+  file.consume_front("./");
+  if (size_t standard = file.find("include/c++/"); standard != StringRef::npos)
+    file = file.substr(standard);
+  return printable(file);
+}
+
 Frame Frame::make(StringRef name, StringRef file, unsigned line,
                   unsigned firstLine) {
-  Frame frame{printable(bareName(name)), "", line, firstLine, "", Noise};
+  Frame frame{printable(bareName(name)),
+              portablePath(file),
+              line,
+              firstLine,
+              "",
+              Noise};
   // Without line tables, a lambda shows only in the name of the template that
   // it is inlined into.
   if (!line && findLambda(name) != StringRef::npos)
@@ -126,13 +140,6 @@ Frame Frame::make(StringRef name, StringRef file, unsigned line,
               std::min(name.find(frame.function + "<"), name.find("mlir::Op<")))
           .split('<')
           .second.take_until([](char c) { return c == ',' || c == '>'; }));
-  // What comes before the source tree differs between machines.
-  size_t root = std::min(file.rfind("mlir/lib/"), file.rfind("mlir/test/"));
-  file = file.substr(root == StringRef::npos ? 0 : root);
-  file.consume_front("./");
-  if (size_t standard = file.find("include/c++/"); standard != StringRef::npos)
-    file = file.substr(standard);
-  frame.file = printable(file);
   if (frame.function.empty())
     return frame;
 

@@ -3,14 +3,44 @@
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Store.h"
+
+#include "llvm/Support/FileSystem.h"
 
 namespace mlirfuzz {
 
-Error KnownFindings::read(StringRef path) {
-  Expected<std::string> bytes = readFile(path);
-  if (!bytes)
-    return bytes.takeError();
-  std::string text = cleanText(*bytes);
+bool isExcuse(StringRef status) {
+  return llvm::is_contained({"reported", "duplicate", "ignored"}, status);
+}
+
+static Expected<std::string> readSignatures(StringRef path) {
+  std::string folder = joinPath(path, "findings"), text;
+  if (!llvm::sys::fs::is_directory(folder))
+    return readFile(path);
+  Expected<std::vector<Finding>> findings = Store(folder).loadAll();
+  if (!findings)
+    return findings.takeError();
+  for (const Finding &finding : *findings)
+    text += KnownFindings::format(finding) + "\n";
+  return text;
+}
+
+Expected<KnownFindings> KnownFindings::read(ArrayRef<std::string> paths) {
+  KnownFindings known;
+  for (const std::string &path : paths) {
+    Expected<std::string> text = readSignatures(path);
+    if (Error error =
+            text ? known.parse(cleanText(*text), path) : text.takeError())
+      return error;
+  }
+  return known;
+}
+
+bool KnownFindings::excuses(StringRef id) const {
+  return isExcuse(entries.lookup(id).first);
+}
+
+Error KnownFindings::parse(StringRef text, StringRef path) {
   unsigned number = 0;
   for (StringRef line : llvm::split(text, '\n')) {
     ++number;

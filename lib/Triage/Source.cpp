@@ -12,8 +12,9 @@ namespace mlirfuzz {
 StringRef mlirVersion() { return LLVM_VERSION_STRING; }
 
 static std::string readSource(StringRef file) {
-  StringRef root = file.consume_front("include/") ? MLIRFUZZ_INCLUDE_DIR
-                                                  : MLIRFUZZ_SOURCE_DIR;
+  std::string root = file.consume_front("include/")
+                         ? MLIRFUZZ_INCLUDE_DIR
+                         : installedPath("share/mlirfuzz/source");
   return llvm::expectedToOptional(readFile(file.starts_with("/")
                                                ? file.str()
                                                : joinPath(root, file)))

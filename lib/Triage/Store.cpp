@@ -34,13 +34,9 @@ std::vector<std::string> Store::ids() const {
 
 Expected<Finding> Store::load(StringRef id) const {
   std::string file = path(id, "finding.json");
-  Expected<json::Value> value = readJSON(file);
-  if (!value)
-    return value.takeError();
   Finding finding;
-  json::Path::Root root;
-  if (!fromJSON(*value, finding, root))
-    return llvm::createFileError(file, root.getError());
+  if (Error error = readJSON(file, finding))
+    return error;
   if (finding.formatVersion > kFormatVersion)
     return createStringError(file +
                              " is of a newer mlirfuzz; upgrade to read it");

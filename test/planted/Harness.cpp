@@ -1,7 +1,10 @@
 #include "mlirfuzz/Engine/Target.h"
 
-mlirfuzz::Target mlirfuzz::harnessTarget() {
-  return {"planted",          Format::Text,
-          "-planted",         /*testsPasses=*/true,
-          makeValidIRMutator, {}};
-}
+using namespace mlirfuzz;
+
+static const RegisterTarget target({"planted",
+                                    Format::Text,
+                                    "-planted",
+                                    /*testsPasses=*/true,
+                                    makeValidIRMutator,
+                                    {}});

@@ -4,6 +4,7 @@
 #define MLIRFUZZ_TOOLS_MLIRFUZZ_COMMANDS_H
 
 #include "mlirfuzz/Campaign/Triager.h"
+#include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/CommandLine.h"
 
@@ -47,6 +48,11 @@ Status conclude(const Folder &folder, const TriageFlags &flags,
 Expected<std::optional<Pipeline>>
 parsePipelineFlag(const cl::opt<std::string> &flag);
 
+inline constexpr llvm::StringLiteral kOutHelp =
+    "The campaign folder; it is made, or added to";
+inline constexpr llvm::StringLiteral kKnownHelp =
+    "Findings that are dealt with: a campaign folder, or a file from `list "
+    "--signatures`";
 inline constexpr llvm::StringLiteral kPipelineHelp =
     "What to run instead of what the file says: mlir-opt's flags, or a pass "
     "pipeline";

@@ -4,6 +4,8 @@
 
 #include "mlirfuzz/Report/Terminal.h"
 
+#include "llvm/Support/FileSystem.h"
+
 namespace mlirfuzz {
 
 static Status run();
@@ -14,10 +16,10 @@ static cl::list<std::string> targets(cl::Positional, cl::sub(command),
 static cl::opt<std::string> duration(
     "time", cl::sub(command), cl::value_desc("10m"),
     cl::desc("How long to fuzz, in s, m, h or d (default: until Ctrl-C)"));
-static cl::opt<std::string> engine("engine", cl::sub(command),
-                                   cl::init("libfuzzer"),
-                                   cl::value_desc("libfuzzer"),
-                                   cl::desc("The fuzzing engine"));
+static cl::opt<std::string>
+    engine("engine", cl::sub(command), cl::init("libfuzzer"),
+           cl::value_desc("libfuzzer|afl|both"),
+           cl::desc("The fuzzing engine (default: libfuzzer)"));
 static cl::list<std::string>
     seeds("seeds", cl::sub(command), cl::value_desc("PATH"),
           cl::desc("A file or a folder of further seeds"));
@@ -40,7 +42,7 @@ static cl::opt<bool> noFeedback("no-feedback", cl::sub(command),
                                 cl::desc("For measurements: ignore coverage"));
 static cl::opt<bool>
     byteMutation("byte-mutation", cl::sub(command),
-                 cl::desc("For measurements: use only libFuzzer's mutations"));
+                 cl::desc("For measurements: use only the engine's mutations"));
 
 static Expected<double> parseDuration(StringRef text) {
   double unit = text.consume_back("d")   ? 86400
@@ -54,17 +56,24 @@ static Expected<double> parseDuration(StringRef text) {
   return number * unit;
 }
 
-static Status run() {
-  if (engine != "libfuzzer")
-    return createStringError("the engine '" + engine +
-                             "' is not supported; use --engine libfuzzer");
+static Expected<CampaignOptions> readOptions() {
   CampaignOptions options;
+  if (engine == "libfuzzer" || engine == "both")
+    options.engines.push_back(Engine::LibFuzzer);
+  if (engine == "afl" || engine == "both")
+    options.engines.push_back(Engine::AFL);
+  if (options.engines.empty())
+    return createStringError("unknown engine '" + engine +
+                             "'; use libfuzzer, afl or both");
   for (const std::string &target : targets)
     if (!llvm::is_contained(options.targets, target))
       options.targets.push_back(target);
-  options.settings = {seeds,       !noDefaultSeeds, {passes, dialects},
-                      !noFeedback, !byteMutation,   "",
-                      ""};
+  // Only one target takes its passes from the user.
+  if (targets.empty())
+    options.targets = passes.empty() ? availableTargets()
+                                     : std::vector<std::string>{"passes"};
+  options.settings = {
+      seeds, !noDefaultSeeds, {passes, dialects}, !noFeedback, !byteMutation};
   options.jobs = flags.jobs;
   options.seed = seed.getNumOccurrences() ? seed : std::random_device()();
   options.until = until;
@@ -73,7 +82,12 @@ static Status run() {
       return error;
   if (Error error = options.check())
     return error;
-  Expected<TriageOptions> triage = flags.get();
+  return options;
+}
+
+static Status fuzz() {
+  Expected<CampaignOptions> options = readOptions();
+  Expected<TriageOptions> triage = options ? flags.get() : options.takeError();
   Expected<Folder> folder =
       triage ? Folder::openForRun(flags.out) : triage.takeError();
   if (!folder)
@@ -81,7 +95,7 @@ static Status run() {
 
   StatusDisplay display;
   Expected<bool> interrupted =
-      runCampaign(*folder, options, *triage,
+      runCampaign(*folder, *options, *triage,
                   [&](const Progress &progress) { display.show(progress); });
   if (!interrupted)
     return interrupted.takeError();
@@ -89,6 +103,22 @@ static Status run() {
   triage->jobs =
       std::min(flags.jobs + 1, std::max<unsigned>(flags.jobs, coreCount()));
   return conclude(*folder, flags, *triage, *interrupted);
+}
+
+static Status run() {
+  Status status = fuzz();
+  if (status)
+    return status;
+  // Whichever process met it first may have had no room to say so.
+  std::string problem = toString(status.takeError());
+  auto space = llvm::sys::fs::disk_space(flags.out);
+  if (StringRef(problem).contains(strerror(ENOSPC)) ||
+      (space && space->available < (1 << 20)))
+    problem = "the disk of '" + flags.out +
+              "' is full. What is stored is whole; free some space and run "
+              "again to resume.\n" +
+              problem;
+  return createStringError(problem);
 }
 
 } // namespace mlirfuzz

@@ -25,7 +25,8 @@ static Status triage() {
   if (!options)
     return options.takeError();
   if (*pipeline && options->tools.size() == 1)
-    if (Error error = PassCatalog::get().check({Format::Text, **pipeline, ""}))
+    if (Error error =
+            PassCatalog::get().check(Case{Format::Text, **pipeline, ""}))
       return error;
   if (Error error = paths.empty() ? Folder::open(flags.out).takeError()
                                   : Error::success())

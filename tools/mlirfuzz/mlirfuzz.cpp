@@ -24,13 +24,13 @@ unsigned coreCount() {
 
 TriageFlags::TriageFlags(Command &command)
     : out("out", cl::sub(command), cl::Required, cl::value_desc("DIR"),
-          cl::desc("The campaign folder; it is made, or added to")),
+          cl::desc(kOutHelp)),
       jobs("jobs", cl::sub(command), cl::init(coreCount()), cl::value_desc("N"),
            cl::desc("How many cores to use (default: all)")),
       tools("tool", cl::sub(command), cl::value_desc("PATH"),
             cl::desc("A further mlir-opt to try each finding on")),
-      known("known", cl::sub(command), cl::value_desc("FILE"),
-            cl::desc("Findings that are dealt with, from `list --signatures`")),
+      known("known", cl::sub(command), cl::value_desc("PATH"),
+            cl::desc(kKnownHelp)),
       noReduce(
           "no-reduce", cl::sub(command),
           cl::desc("Leave reduction and confirmation to a later `triage`")),
@@ -47,7 +47,7 @@ Expected<TriageOptions> TriageFlags::get() const {
   if (!stock)
     return createStringError(
         "the stock tool is missing: " + toString(stock.takeError()) +
-        ", or install it with scripts/install-packages.sh");
+        ", or install its package");
   options.tools.push_back(std::move(*stock));
   for (const std::string &path : tools) {
     Expected<ExternalTool> tool = ExternalTool::open(path);
@@ -55,9 +55,8 @@ Expected<TriageOptions> TriageFlags::get() const {
       return tool.takeError();
     options.tools.push_back(std::move(*tool));
   }
-  for (const std::string &path : known)
-    if (Error error = options.known.read(path))
-      return error;
+  if (Error error = KnownFindings::read(known).moveInto(options.known))
+    return error;
   return options;
 }
 

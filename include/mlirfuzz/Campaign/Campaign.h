@@ -3,15 +3,15 @@
 #ifndef MLIRFUZZ_CAMPAIGN_CAMPAIGN_H
 #define MLIRFUZZ_CAMPAIGN_CAMPAIGN_H
 
+#include "mlirfuzz/Campaign/Launch.h"
 #include "mlirfuzz/Campaign/Triager.h"
-#include "mlirfuzz/Engine/Settings.h"
 #include "mlirfuzz/Engine/Statistics.h"
 
 namespace mlirfuzz {
 
 struct CampaignOptions {
-  /// Empty for all.
   std::vector<std::string> targets;
+  std::vector<Engine> engines;
   Settings settings;
   /// 0 for no limit.
   double seconds = 0;
@@ -20,14 +20,15 @@ struct CampaignOptions {
   /// Ends the campaign at the first finding whose title has this.
   std::string until;
 
-  /// Fails if a target, a pass, a dialect or a seed path does not exist.
+  /// Fails if a target, an engine, a pass, a dialect or a seed path does not
+  /// exist.
   Error check() const;
 };
 
 /// A campaign at one moment.
 struct Progress {
   double seconds = 0, secondsSinceFinding = 0;
-  size_t findings = 0;
+  int64_t inputs = 0, edges = 0, findings = 0;
   std::map<std::string, WorkerStatistics> workers;
   /// Those that have come since the last report.
   std::vector<Finding> news;

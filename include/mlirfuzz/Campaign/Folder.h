@@ -21,6 +21,10 @@ public:
   std::string corpus(StringRef target) const {
     return joinPath(root, "corpus", target);
   }
+  /// The names of the targets that have a corpus.
+  std::vector<std::string> corpusTargets() const;
+  std::string edges() const { return joinPath(root, "edges.bin"); }
+  std::string history() const { return joinPath(root, "history.json"); }
   std::string queue() const { return joinPath(root, "queue"); }
   std::string workers() const { return joinPath(root, "workers"); }
   std::string workerStatistics(StringRef name) const {
@@ -28,6 +32,9 @@ public:
   }
   std::string workerLog(StringRef name) const {
     return joinPath(workers(), name + ".log");
+  }
+  std::string workerScratch(StringRef name) const {
+    return joinPath(workers(), name + ".tmp");
   }
   std::string inputIndex() const { return joinPath(root, "inputs.json"); }
   std::string report() const { return joinPath(root, "report"); }

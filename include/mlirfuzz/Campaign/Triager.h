@@ -6,6 +6,7 @@
 #include "mlirfuzz/Campaign/Folder.h"
 #include "mlirfuzz/Reduce/Reducer.h"
 #include "mlirfuzz/Triage/Known.h"
+#include "mlirfuzz/Triage/Recheck.h"
 
 namespace mlirfuzz {
 
@@ -40,6 +41,8 @@ public:
   Error finish(StringRef id);
 
   /// Finds out what has become of a finding on this build.
+  Expected<Recheck> check(const Finding &finding);
+  /// The same, and stores the answer.
   Error recheck(StringRef id);
 
 private:

@@ -3,16 +3,12 @@
 #ifndef MLIRFUZZ_CAMPAIGN_WORKERS_H
 #define MLIRFUZZ_CAMPAIGN_WORKERS_H
 
-#include "mlirfuzz/Campaign/Folder.h"
-#include "mlirfuzz/Engine/Settings.h"
+#include "mlirfuzz/Campaign/Launch.h"
 #include "mlirfuzz/Engine/Statistics.h"
 
 #include <sys/types.h>
 
 namespace mlirfuzz {
-
-/// The targets whose harnesses lie beside this program.
-std::vector<std::string> availableTargets();
 
 /// The statistics that each worker of the folder has last written.
 std::map<std::string, WorkerStatistics>
@@ -23,7 +19,8 @@ readWorkerStatistics(const Folder &folder);
 class Workers {
 public:
   Workers(const Folder &folder, ArrayRef<std::string> targets,
-          const Settings &settings, unsigned jobs, uint64_t seed);
+          ArrayRef<Engine> engines, const Settings &settings, unsigned jobs,
+          uint64_t seed);
   Workers(const Workers &) = delete;
   /// Kills all.
   ~Workers();
@@ -34,8 +31,7 @@ public:
   Error schedule(const std::map<std::string, double> &yields);
 
 private:
-  struct Worker {
-    std::string name, target;
+  struct Worker : Launch {
     pid_t process = 0;
     bool running = false;
     /// Its time so far, each second divided by its weight then.

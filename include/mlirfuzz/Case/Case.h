@@ -44,6 +44,9 @@ std::pair<StringRef, StringRef> splitRunLine(StringRef text);
 /// The arguments in a command line that calls an mlir-opt-like program.
 std::optional<StringRef> findOptArguments(StringRef command);
 
+/// How commands name the stock tool: "mlir-opt", or a project's own.
+std::string optName();
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_CASE_CASE_H

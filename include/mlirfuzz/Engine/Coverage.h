@@ -26,6 +26,10 @@ using Feature = uint32_t;
 /// The features of the counters that are not zero. Zeroes them.
 std::vector<Feature> takeFeatures();
 
+/// Sets the counter of each feature's edge to a value that gives that feature.
+void setCounters(llvm::MutableArrayRef<uint8_t> counters,
+                 ArrayRef<Feature> features);
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_ENGINE_COVERAGE_H

@@ -60,8 +60,8 @@ private:
 
   struct Progress {
     size_t sweptSeeds;
-    /// A set of hashes: the passes and dialects that have been audited.
-    bool audited[1 << 20];
+    /// The passes and dialects that have been audited.
+    SharedSet audited;
   };
   Shared<Progress> progress;
   std::optional<Sandbox> sandbox;

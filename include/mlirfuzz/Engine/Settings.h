@@ -15,8 +15,12 @@ struct Settings {
   /// For measurements: whether coverage decides what is kept, and whether the
   /// target's mutator is used rather than the engine's own.
   bool feedback = true, structured = true;
-  /// In a campaign: the folder for crashes, and the file for statistics.
-  std::string queue, statistics;
+  /// Alone: files of the signatures to go on after.
+  std::vector<std::string> known;
+  /// In a campaign: the places in its folder.
+  std::string queue, statistics, corpus, edges;
+
+  bool isWorker() const { return !queue.empty(); }
 
   /// Reads the arguments that start with two dashes, which libFuzzer ignores.
   static Expected<Settings> parse(ArrayRef<const char *> arguments);

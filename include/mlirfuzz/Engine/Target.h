@@ -26,8 +26,14 @@ struct Target {
   std::string encode(Case testCase) const;
 };
 
-/// Each harness defines this.
-Target harnessTarget();
+/// One of these, at namespace scope, adds a target to each program that has it.
+struct RegisterTarget {
+  explicit RegisterTarget(Target target);
+};
+
+ArrayRef<Target> allTargets();
+/// Null if there is none of that name.
+const Target *findTarget(StringRef name);
 
 } // namespace mlirfuzz
 

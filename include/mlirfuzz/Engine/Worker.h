@@ -4,6 +4,7 @@
 #ifndef MLIRFUZZ_ENGINE_WORKER_H
 #define MLIRFUZZ_ENGINE_WORKER_H
 
+#include "mlirfuzz/Engine/EdgeMap.h"
 #include "mlirfuzz/Engine/Fuzzer.h"
 #include "mlirfuzz/Engine/Statistics.h"
 
@@ -11,21 +12,29 @@ namespace mlirfuzz {
 
 class Worker {
 public:
-  Worker(Fuzzer &fuzzer, const Settings &settings);
+  Worker(Fuzzer &fuzzer, const Settings &settings, size_t counterCount);
 
-  /// The engine's counters. There are more features than libFuzzer can tell
+  /// The engine's counters. There are more features than an engine can tell
   /// apart, and its schedule spends time on each. So of the features that an
-  /// input is the first to have, a few stand for all, and get a counter each.
+  /// input is the first to have, a few stand for all, and each gets one of the
+  /// eight ranges of a counter. Once those are used up, nothing more is new to
+  /// the engine, which bounds its corpus.
   llvm::MutableArrayRef<uint8_t> counters() { return dense; }
 
-  /// Runs `input` and fills the counters. Returns how far the input got, or
-  /// none if it had a fault.
-  std::optional<Stage> run(StringRef input);
+  struct Result {
+    /// How far the input got; none if it had a fault.
+    std::optional<Stage> stage;
+    /// Whether the counters show it to be new.
+    bool isNew;
+  };
+  /// Runs `input` and adds to the counters.
+  Result run(StringRef input);
 
   /// Writes the statistics.
   void publish();
 
 private:
+  void signal(size_t token);
   bool countFeatures(ArrayRef<Feature> features);
   /// Returns whether the fault is new in more than a detail.
   bool report(const Fuzzer::Result &result, StringRef input);
@@ -34,12 +43,13 @@ private:
   const Settings &settings;
   WorkerStatistics statistics;
   std::vector<uint8_t> dense;
-  size_t usedCounters = 0;
+  size_t usedTokens = 0;
+  EdgeMap edges;
   llvm::DenseSet<uint64_t> mainKeys;
   /// What is known of one feature.
   struct Slot {
-    uint32_t counter : 23, isSeen : 1;
-    /// libFuzzer learns only from rare features, so common ones fall silent.
+    uint32_t token : 23, isSeen : 1;
+    /// An engine learns only from rare features, so common ones fall silent.
     uint32_t hitsLeft : 8;
   };
   std::vector<Slot> slots;

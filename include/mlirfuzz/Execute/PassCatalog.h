@@ -36,6 +36,7 @@ public:
   Error checkKnown(StringRef name) const;
   /// Fails if the case is unsafe or asks for an unknown pass.
   Error check(const Case &testCase) const;
+  Error check(const PassStep &step, StringRef body = "") const;
 
 private:
   std::vector<PassEntry> entries;

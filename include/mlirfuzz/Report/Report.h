@@ -21,14 +21,15 @@ struct Dossier {
 std::string renderMarkdown(const Dossier &dossier,
                            ArrayRef<const Finding *> related);
 
-/// One page that needs nothing else.
-Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers);
+/// The folder's history, and its coverage by library, file, dialect, op and
+/// pass.
+Expected<llvm::json::Value> measureReach(const Folder &folder);
 
 /// A SARIF 2.1.0 log.
 llvm::json::Value renderSARIF(ArrayRef<Finding> findings);
 
-/// Writes each finding's rank and report.md, and the folder's index.html,
-/// findings.json and findings.sarif. Returns the ranked findings.
+/// Writes each finding's rank and report.md, and the files of the folder's
+/// report. Returns the ranked findings.
 Expected<std::vector<Finding>> writeReports(const Folder &folder);
 
 } // namespace mlirfuzz

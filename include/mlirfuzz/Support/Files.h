@@ -14,6 +14,17 @@ std::string joinPath(const Twine &a, const Twine &b, const Twine &c = "");
 Expected<std::string> readFile(const Twine &path);
 Expected<llvm::json::Value> readJSON(const Twine &path);
 
+template <typename T>
+Error readJSON(const Twine &path, T &out) {
+  Expected<llvm::json::Value> value = readJSON(path);
+  if (!value)
+    return value.takeError();
+  llvm::json::Path::Root root;
+  return fromJSON(*value, out, root)
+             ? Error::success()
+             : llvm::createFileError(path, root.getError());
+}
+
 /// Replaces `path` atomically: a reader sees the old or the new contents.
 Error writeFile(const Twine &path, StringRef contents);
 Error writeJSON(const Twine &path, const llvm::json::Value &value);
@@ -29,8 +40,12 @@ Expected<std::vector<std::string>> listFiles(StringRef path);
 /// The path of the running program.
 std::string programPath();
 
-/// The path of `relative` under the prefix that holds this program's bin/.
+/// The path of `relative` under the prefix that holds this program's bin/, or,
+/// as OSS-Fuzz has it, the program itself.
 std::string installedPath(const Twine &relative);
+
+/// The mlir-opt, or a project's own tool like it, that has no instrumentation.
+StringRef stockOptPath();
 
 /// A private folder that is removed with this object.
 class ScratchFolder {

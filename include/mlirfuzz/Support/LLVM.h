@@ -27,6 +27,9 @@ using llvm::SmallVector;
 using llvm::SmallVectorImpl;
 using llvm::StringRef;
 using llvm::Twine;
+
+/// For errors that no caller could handle.
+inline const llvm::ExitOnError exitOnError("error: ", 2);
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_SUPPORT_LLVM_H

@@ -33,6 +33,24 @@ private:
   T *value;
 };
 
+/// A set of numbers for Shared. Those that differ only above their lowest 27
+/// bits count as one, so it suits hashes.
+class SharedSet {
+public:
+  bool contains(uint64_t number) const {
+    return bytes[number / 8 % sizeof(bytes)] >> number % 8 & 1;
+  }
+  /// Returns whether `number` is new.
+  bool insert(uint64_t number) {
+    bool isNew = !contains(number);
+    bytes[number / 8 % sizeof(bytes)] |= 1 << number % 8;
+    return isNew;
+  }
+
+private:
+  uint8_t bytes[1 << 24];
+};
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_SUPPORT_SHARED_H

@@ -31,6 +31,9 @@ struct Frame {
   std::string location() const;
 };
 
+/// A source path without the part that differs between machines.
+std::string portablePath(StringRef file);
+
 /// A demangled name without its return type, template and call arguments.
 std::string bareName(StringRef name);
 

@@ -9,9 +9,16 @@
 
 namespace mlirfuzz {
 
+/// Whether a finding with `status` is dealt with although it still fails.
+bool isExcuse(StringRef status);
+
 class KnownFindings {
 public:
-  Error read(StringRef path);
+  /// Reads files of signatures, and campaign folders.
+  static Expected<KnownFindings> read(ArrayRef<std::string> paths);
+
+  /// Whether the fault `id` is expected to show.
+  bool excuses(StringRef id) const;
 
   /// Gives a finding that is new here the status that the file has for it.
   void apply(Finding &finding) const;
@@ -20,6 +27,8 @@ public:
   static std::string format(const Finding &finding);
 
 private:
+  Error parse(StringRef text, StringRef path);
+
   /// The status and the URL of each id.
   llvm::StringMap<std::pair<std::string, std::string>> entries;
 };

@@ -291,7 +291,7 @@ void Editor::erase(Operation *op) {
 void Editor::inlineBlock(Block &block) {
   Operation *holder = block.getParentOp();
   for (Operation &op : llvm::make_early_inc_range(block))
-    if (!isTerminator(&op))
+    if (!isTerminator(&op) && !op.getNumSuccessors())
       op.moveBefore(holder);
   repairOperands(module);
   erase(holder);

@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+exec "$SRC/mlirfuzz/oss-fuzz/build.sh" "$@"

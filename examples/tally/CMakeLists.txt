@@ -1,0 +1,22 @@
+# An out-of-tree MLIR project with one dialect, one pass and one planted bug.
+cmake_minimum_required(VERSION 3.25)
+project(Tally LANGUAGES C CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR})
+
+add_mlir_dialect(TallyOps tally)
+add_library(Tally Tally.cpp)
+add_dependencies(Tally MLIRTallyOpsIncGen)
+add_executable(tally-opt tally-opt.cpp)
+target_link_libraries(tally-opt PRIVATE Tally MLIR LLVM)
+
+# All that fuzzing needs, with Register.cpp.
+find_package(MLIRFuzz REQUIRED)
+add_mlir_fuzzer(tally-fuzz SOURCES Register.cpp LIBRARIES Tally OPS TallyOps.td
+  TESTS test OPT tally-opt)

@@ -1,0 +1,44 @@
+// What a harness does, whichever engine drives it.
+
+#ifndef MLIRFUZZ_HARNESS_HARNESS_H
+#define MLIRFUZZ_HARNESS_HARNESS_H
+
+#include "mlirfuzz/Engine/Fuzzer.h"
+
+namespace mlirfuzz {
+
+class Harness {
+public:
+  /// The program's name, mlir-<target>-fuzzer[-afl], selects the target. Exits
+  /// if that or an option is wrong.
+  explicit Harness(ArrayRef<const char *> commandLine);
+
+  /// Made on first use, so that running a file does not load the seeds.
+  Fuzzer &fuzzer();
+  bool isFuzzing() const { return lazyFuzzer.has_value(); }
+
+  /// A mutant of `parent`, or a seed. Engines mutate each mutant further, so in
+  /// the place of a dead end this takes the parent before it.
+  std::string next(StringRef parent, Random &random);
+  /// Takes note of how far `input` got; of none after a fault. Returns whether
+  /// the corpus may have it.
+  bool settle(StringRef input, std::optional<Stage> stage);
+
+  /// Runs `input` in this process, which a fault ends.
+  Stage runHere(StringRef input, Workspace::Mode mode);
+
+  const Settings settings;
+  const Target &target;
+
+private:
+  std::optional<Fuzzer> lazyFuzzer;
+  std::optional<Workspace> workspace;
+  size_t runsInWorkspace = 0;
+  std::string lastParent;
+  /// A hash. Under AFL++ one process mutates and another runs.
+  Shared<uint64_t> deadEnd;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_HARNESS_HARNESS_H

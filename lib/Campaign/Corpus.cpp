@@ -1,0 +1,93 @@
+#include "mlirfuzz/Campaign/Corpus.h"
+
+#include "mlirfuzz/Engine/EdgeMap.h"
+#include "mlirfuzz/Engine/Fuzzer.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::filename;
+
+namespace mlirfuzz {
+
+Error mergeFindings(const Folder &folder, const Folder &other) {
+  for (const std::string &id : other.store().ids())
+    if (Error error = folder.store().merge(other.store(), id))
+      return error;
+  return Error::success();
+}
+
+/// Files of one name are taken to be alike.
+static Error copyMissing(StringRef from, StringRef to) {
+  if (Error error = makeFolder(to))
+    return error;
+  for (const std::string &file : listFolder(from)) {
+    std::string copy = joinPath(to, filename(file));
+    if (fs::exists(copy))
+      continue;
+    Expected<std::string> bytes = readFile(file);
+    Error error = bytes ? writeFile(copy, *bytes) : bytes.takeError();
+    // A campaign that runs on the other folder deletes files.
+    if (error && fs::exists(file))
+      return error;
+    llvm::consumeError(std::move(error));
+  }
+  return Error::success();
+}
+
+Error mergeFolder(const Folder &folder, const Folder &other) {
+  Error error = mergeFindings(folder, other);
+  if (error || (error = copyMissing(other.queue(), folder.queue())))
+    return error;
+  for (const std::string &target : other.corpusTargets())
+    if ((error = copyMissing(other.corpus(target), folder.corpus(target))))
+      return error;
+  std::optional<std::string> edges = EdgeMap::read(other.edges());
+  return edges ? EdgeMap::merge(folder.edges(), *edges) : Error::success();
+}
+
+static Expected<std::string> minimize(StringRef corpus, const Target &target) {
+  std::vector<std::pair<uint64_t, std::string>> files;
+  for (const std::string &file : listFolder(corpus))
+    std::ignore = fs::file_size(file, files.emplace_back(0, file).first);
+  llvm::sort(files);
+
+  Settings settings;
+  settings.defaultSeeds = false;
+  Fuzzer fuzzer(target, settings);
+  std::vector<bool> seen(coverageCounters().size() * 8);
+  size_t kept = 0;
+  for (const std::string &file : llvm::make_second_range(files)) {
+    Expected<std::string> input = readFile(file);
+    if (!input)
+      return input.takeError();
+    Fuzzer::Result result = fuzzer.run(*input);
+    bool stays = result.faultKey;
+    for (Feature feature : result.features) {
+      stays |= !seen[feature];
+      seen[feature] = true;
+    }
+    kept += stays;
+    if (std::error_code code = stays ? std::error_code() : fs::remove(file))
+      return llvm::createFileError(file, code);
+  }
+  return llvm::formatv("{0} of {1} inputs stay", kept, files.size()).str();
+}
+
+Expected<std::vector<std::string>> minimizeCorpus(const Folder &folder,
+                                                  unsigned jobs) {
+  std::vector<std::string> names = folder.corpusTargets();
+  return mapInProcesses(
+      names.size(), jobs, [&](size_t index) -> Expected<std::string> {
+        const Target *target = findTarget(names[index]);
+        Expected<std::string> line =
+            target ? minimize(folder.corpus(names[index]), *target)
+                   : std::string("not a target of this build; all inputs stay");
+        if (!line)
+          return line;
+        return names[index] + ": " + *line;
+      });
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,80 @@
+#include "mlirfuzz/Harness/Harness.h"
+
+#include "mlirfuzz/Execute/Execute.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+namespace mlirfuzz {
+
+/// A reused context never shrinks, so it is replaced after this many inputs.
+static constexpr size_t kRunsOfContext = 20000;
+
+static const Target &targetOfProgram(StringRef path) {
+  StringRef name = llvm::sys::path::filename(path);
+  name.consume_back("-afl");
+  const Target *target =
+      name.consume_front("mlir-") && name.consume_back("-fuzzer")
+          ? findTarget(name)
+          : nullptr;
+  if (!target)
+    exitOnError(createStringError(
+        "a harness takes its target from its name; run this one as "
+        "mlir-<target>-fuzzer, or as mlir-<target>-fuzzer-afl"));
+  return *target;
+}
+
+Harness::Harness(ArrayRef<const char *> commandLine)
+    : settings(exitOnError(Settings::parse(commandLine.drop_front()))),
+      target(targetOfProgram(commandLine[0])) {
+  exitOnError(settings.check());
+}
+
+Fuzzer &Harness::fuzzer() {
+  if (!lazyFuzzer)
+    lazyFuzzer.emplace(target, settings);
+  return *lazyFuzzer;
+}
+
+std::string Harness::next(StringRef parent, Random &random) {
+  if (llvm::xxh3_64bits(parent) != *deadEnd || lastParent.empty() ||
+      random.oneIn(8))
+    lastParent = parent.str();
+  return fuzzer().next(lastParent, random.bits());
+}
+
+bool Harness::settle(StringRef input, std::optional<Stage> stage) {
+  if (stage < Stage::Pass)
+    *deadEnd = llvm::xxh3_64bits(input);
+  return stage && settings.feedback &&
+         (!target.testsPasses || *stage >= Stage::Pass);
+}
+
+Stage Harness::runHere(StringRef input, Workspace::Mode mode) {
+  if (mode == Workspace::Mode::Fresh || !workspace || !workspace->isReused() ||
+      ++runsInWorkspace % kRunsOfContext == 0)
+    workspace.emplace(mode);
+
+  Expected<Case> testCase = target.decode(input);
+  llvm::fill(coverageCounters(), 0);
+  auto beforePasses = [&](mlir::Operation *) {
+    if (target.testsPasses)
+      llvm::fill(coverageCounters(), 0);
+  };
+  Outcome outcome =
+      testCase ? execute(*workspace, *testCase,
+                         {/*useCache=*/false,
+                          /*print=*/!target.testsPasses,
+                          beforePasses,
+                          {}})
+               : Outcome{Stage::Setup, toString(testCase.takeError()), {}};
+  if (outcome.violation) {
+    outcome.violation->print(llvm::errs());
+    abort();
+  }
+  if (!workspace->isReused() && !outcome.error.empty())
+    llvm::errs() << "error: " << outcome.error << "\n";
+  return outcome.stage;
+}
+
+} // namespace mlirfuzz
