@@ -1,6 +1,12 @@
 # add_mlir_fuzzer(), which docs/projects.md describes.
 
-set(MLIRFUZZ_ENGINE_FLAGS -fsanitize=fuzzer CACHE STRING "What links libFuzzer")
+# -fsanitize=fuzzer would put libFuzzer first. Its copies of some templates would
+# then displace instrumented ones, and shift the counters against other programs'.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
+  OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(GLOB runtimes ${resources}/lib/linux ${resources}/lib/${CMAKE_SYSTEM_PROCESSOR}-*)
+find_library(MLIRFUZZ_LIBFUZZER REQUIRED HINTS ${runtimes}
+  NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR})
 find_file(MLIRFUZZ_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl)
 
 # Makes `copy`, the sources of `library` once more, as code under test.
@@ -111,7 +117,7 @@ function(add_mlir_fuzzer name)
   set(parts command libfuzzer)
   set(command_entry MLIRFuzzCommands)
   set(command_file mlirfuzz)
-  set(libfuzzer_entry MLIRFuzzLibFuzzer ${MLIRFUZZ_ENGINE_FLAGS})
+  set(libfuzzer_entry MLIRFuzzLibFuzzer ${MLIRFUZZ_LIBFUZZER})
   set(libfuzzer_file mlirfuzz-libfuzzer)
   set(libfuzzer_suffix fuzzer)
   if(MLIRFUZZ_AFL_RUNTIME)

@@ -8,5 +8,6 @@ file(CREATE_LINK mlirfuzz ${prefix}/bin/planted-mlirfuzz SYMBOLIC)
 
 add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -v ${CMAKE_CURRENT_SOURCE_DIR}
   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR}
-  -Dllvm_source=${MLIRFUZZ_LLVM_SOURCE} -Dcmake=${CMAKE_COMMAND})
+  -Dllvm_source=${MLIRFUZZ_LLVM_SOURCE} -Dcmake=${CMAKE_COMMAND}
+  -Dmlir_dir=${MLIR_DIR} -Dcache=${MLIRFUZZ_CACHE_DIR})
 set_tests_properties(lit PROPERTIES TIMEOUT 3600)

@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import lit.formats
 
@@ -19,7 +20,19 @@ config.environment["PATH"] = os.pathsep.join(
         os.environ["PATH"],
     ]
 )
+if subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode == 0:
+    config.available_features.add("mounts")
+
+afl_flags = ["CUSTOM_MUTATOR_ONLY", "DISABLE_TRIM", "I_DONT_CARE_ABOUT_MISSING_CRASHES",
+             "NO_AFFINITY", "SKIP_CPUFREQ"]
+targets = sorted(name[:-4] for name in os.listdir(source + "/../fuzzers") if name.endswith(".cpp"))
 config.substitutions += [
+    ("%afl-fuzz", "env AFL_CUSTOM_MUTATOR_LIBRARY=%build/lib/mlirfuzz/afl-mutator.so "
+     + "".join(f"AFL_{flag}=1 " for flag in afl_flags) + "afl-fuzz"),
+    ("%names", " ".join(targets)),
+    ("%mlir_dir", lit_config.params["mlir_dir"]),
+    ("%cache_options", "-DMLIRFUZZ_LLVM_SOURCE_DIR=%llvm -DMLIRFUZZ_CACHE_DIR="
+     + lit_config.params["cache"]),
     ("%root", os.path.dirname(source)),
     ("%build", build),
     ("%llvm", lit_config.params["llvm_source"]),

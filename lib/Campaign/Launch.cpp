@@ -77,7 +77,7 @@ static Words aflCommand(const Launch &launch, const Settings &settings,
                             installedPath("lib/mlirfuzz/afl-mutator.so")};
   for (StringRef flag : {"DEBUG_CHILD", "DISABLE_TRIM", "FAST_CAL",
                          "I_DONT_CARE_ABOUT_MISSING_CRASHES", "NO_AFFINITY",
-                         "NO_COLOR", "NO_UI", "SKIP_CPUFREQ"})
+                         "NO_UI", "SKIP_CPUFREQ"})
     words.push_back(("AFL_" + flag + "=1").str());
   if (settings.structured)
     words.emplace_back("AFL_CUSTOM_MUTATOR_ONLY=1");

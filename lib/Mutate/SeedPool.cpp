@@ -1,5 +1,6 @@
 #include "mlirfuzz/Mutate/SeedPool.h"
 
+#include "mlirfuzz/Case/BytecodeFile.h"
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Files.h"
@@ -22,15 +23,22 @@ bool passNamesDialect(StringRef pass, StringRef dialect) {
 SmallVector<OperationName, 0> opsNamedIn(const Case &testCase,
                                          MLIRContext &context) {
   SmallVector<OperationName, 0> ops;
-  if (testCase.format != Format::Text)
-    return ops;
-  for (const Token &token : tokenize(testCase.body))
-    if ((token.kind == Token::Word || token.kind == Token::String) &&
-        token.text.contains('.'))
-      if (auto op =
-              RegisteredOperationName::lookup(token.text.trim('"'), &context))
-        if (!llvm::is_contained(ops, *op))
-          ops.push_back(*op);
+  auto add = [&](StringRef name) {
+    if (auto op = RegisteredOperationName::lookup(name, &context))
+      if (!llvm::is_contained(ops, *op))
+        ops.push_back(*op);
+  };
+  if (testCase.format == Format::Text)
+    for (const Token &token : tokenize(testCase.body))
+      if ((token.kind == Token::Word || token.kind == Token::String) &&
+          token.text.contains('.'))
+        add(token.text.trim('"'));
+  // Bytecode has a dialect and the rest of an op's name as two strings.
+  if (auto file = BytecodeFile::decode(testCase.body))
+    for (StringRef dialect : file->strings)
+      if (context.getLoadedDialect(dialect = dialect.rtrim('\0')))
+        for (StringRef rest : file->strings)
+          add((dialect + "." + rest.rtrim('\0')).str());
   return ops;
 }
 

@@ -44,6 +44,12 @@ static std::string libraryOf(StringRef unit) {
              : portablePath(folder);
 }
 
+static std::string fileOf(StringRef source) {
+  size_t generated = source.rfind("/generated/");
+  return portablePath(
+      source.substr(generated == StringRef::npos ? 0 : generated + 1));
+}
+
 /// The harnesses have the same counters as this program. All edges of a
 /// function count for the file that it starts in.
 static Error tallyEdges(StringRef reached, json::Object &out) {
@@ -57,14 +63,15 @@ static Error tallyEdges(StringRef reached, json::Object &out) {
   Table libraries, files;
   SmallVector<Tally *, 2> current;
   for (auto [point, isReached] : llvm::zip(coveragePoints(), reached)) {
-    if (point.isEntry) {
-      current.clear();
-      auto *unit = dwarf->getCompileUnitForCodeAddress(point.address);
-      if (auto info = dwarf->getLineInfoForAddress({point.address}, onlyFile);
-          unit && info)
-        current = {&libraries[libraryOf(unit->getUnitDIE().getShortName())],
-                   &files[portablePath(info->FileName)]};
-    }
+    auto *unit = point.isEntry
+                     ? dwarf->getCompileUnitForCodeAddress(point.address)
+                     : nullptr;
+    StringRef unitName = unit ? unit->getUnitDIE().getShortName() : "";
+    // The linker has sent the entry of Operation::fold to our probe.
+    if (unit && !unitName.ends_with("Execute/Probe.cpp"))
+      if (auto info = dwarf->getLineInfoForAddress({point.address}, onlyFile))
+        current = {&libraries[libraryOf(unitName)],
+                   &files[fileOf(info->FileName)]};
     for (Tally *tally : current) {
       ++tally->total;
       tally->reached += isReached;

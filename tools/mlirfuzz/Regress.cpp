@@ -36,7 +36,10 @@ static Status regress() {
           return result.takeError();
         if (result->state != "live")
           return result->state.str();
-        return std::string(isExcuse(finding.status) || options.known.excuses(finding.id) ? "known" : "FAILS");
+        return std::string(isExcuse(finding.status) ||
+                                   options.known.excuses(finding.id)
+                               ? "known"
+                               : "FAILS");
       });
   if (!states)
     return states.takeError();

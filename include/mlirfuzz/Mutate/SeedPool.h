@@ -25,7 +25,7 @@ struct Focus {
 /// Whether the name of `pass` says that it works on `dialect`.
 bool passNamesDialect(StringRef pass, StringRef dialect);
 
-/// The registered ops whose full names are in the text of `testCase`.
+/// The registered ops whose names are in `testCase`.
 SmallVector<mlir::OperationName, 0> opsNamedIn(const Case &testCase,
                                                mlir::MLIRContext &context);
 

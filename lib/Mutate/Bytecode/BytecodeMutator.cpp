@@ -22,9 +22,17 @@ struct BytecodeEditor {
   Entries pickTable() {
     return random.oneIn(2) ? &BytecodeFile::attributes : &BytecodeFile::types;
   }
+  /// Most entries are locations, so each kind, the first byte, gets one share.
   BytecodeFile::Entry *pickEntry() {
     auto &entries = file.*pickTable();
-    return entries.empty() ? nullptr : &random.pick(entries);
+    auto kind = [&](size_t at) { return uint8_t(entries[at].data[0]); };
+    size_t counts[256] = {};
+    for (size_t at = 0; at < entries.size(); ++at)
+      ++counts[kind(at)];
+    size_t index = random.weighted(entries.size(), [&](size_t at) {
+      return 1.0 / double(counts[kind(at)]);
+    });
+    return index < entries.size() ? &entries[index] : nullptr;
   }
   BytecodeFile donor() {
     const Seed *seed = random.oneIn(3) ? nullptr : seeds.pick(random);
@@ -35,7 +43,7 @@ struct BytecodeEditor {
   /// A number that is likely to pass a range check: as an index, a count, or
   /// either of them with a flag in the lowest bit.
   uint64_t otherNumber(uint64_t old) {
-    switch (random.below(6)) {
+    switch (random.below(7)) {
     case 0:
       return random.below(file.attributes.size() + 1);
     case 1:
@@ -44,11 +52,13 @@ struct BytecodeEditor {
       return old ^ (uint64_t(1) << random.below(4));
     case 3:
       return random.below(24);
+    case 4:
+      return 0; // What is optional is then absent.
     default: {
       // Huge counts only ask for memory, and each of those costs a process.
       auto number = static_cast<uint64_t>(
           boundaryInteger(random, static_cast<int64_t>(old)));
-      return number > 0xffff && !random.oneIn(8) ? old + 1 : number;
+      return number > 0xffff && !random.oneIn(30) ? old + 1 : number;
     }
     }
   }
@@ -188,17 +198,40 @@ static bool changeFrame(BytecodeEditor &editor) {
 }
 
 static constexpr Strategy<BytecodeEditor> kStrategies[] = {
-    {"bytecode-entry", 12, editEntry},
-    {"bytecode-new-entry", 5, inventEntry},
+    {"bytecode-entry", 8, editEntry},
+    {"bytecode-new-entry", 2, inventEntry},
     {"bytecode-text-entry", 3, editTextEntry},
-    {"bytecode-splice-entry", 6, replaceEntry},
+    {"bytecode-splice-entry", 3, replaceEntry},
     {"bytecode-string", 2, replaceString},
     {"bytecode-op-name", 3, renameOp},
-    {"bytecode-properties", 6, editProperties},
+    {"bytecode-properties", 12, editProperties},
     {"bytecode-ir", 10, editSection<Id::kIR>},
     {"bytecode-tables", 3,
      editSection<Id::kDialect, Id::kResource, Id::kResourceOffset>},
     {"bytecode-frame", 1, changeFrame}};
+
+/// The numbers after an entry's kind. Only its dialect knows which are indices.
+static SmallVector<uint64_t> numbersIn(const BytecodeFile::Entry &entry) {
+  SmallVector<uint64_t> numbers;
+  StringRef rest = entry.data;
+  if (entry.isCustom && takeVarInt(rest))
+    while (std::optional<uint64_t> number = takeVarInt(rest))
+      numbers.push_back(*number);
+  return numbers;
+}
+
+/// Whether a changed entry may now hold itself, directly or through another.
+static bool mayHoldItself(ArrayRef<BytecodeFile::Entry> before,
+                          ArrayRef<BytecodeFile::Entry> after) {
+  for (size_t self = 0; self < after.size(); ++self)
+    if (before[self].data != after[self].data)
+      return llvm::any_of(numbersIn(after[self]), [&](uint64_t held) {
+        return held == self ||
+               (held < after.size() &&
+                llvm::is_contained(numbersIn(after[held]), self));
+      });
+  return false;
+}
 
 namespace {
 class BytecodeMutator : public Mutator {
@@ -221,9 +254,12 @@ public:
     std::optional<BytecodeFile> file = BytecodeFile::decode(parent.body);
     if (!file)
       return std::nullopt;
-    BytecodeEditor editor{std::move(*file), random, materials.seeds};
+    BytecodeEditor editor{*file, random, materials.seeds};
     std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
-    if (!arm)
+    // A cycle takes the reader as long as hundreds of other inputs.
+    if (!arm || ((mayHoldItself(file->attributes, editor.file.attributes) ||
+                  mayHoldItself(file->types, editor.file.types)) &&
+                 !random.oneIn(100)))
       return std::nullopt;
     materials.scores.use(*arm);
     return Case{Format::Bytecode, {}, editor.file.encode()};

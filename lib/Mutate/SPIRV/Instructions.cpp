@@ -36,7 +36,7 @@ static bool changeId(SPIRVEditor &editor) {
   std::optional<size_t> definer = editor.pick(
       [&](auto &other) { return editor.resultOf(other) == word->value(); });
   if (!definer || editor.random.oneIn(3))
-    word->value() = editor.random.below(editor.module.idBound() + uint64_t(1));
+    word->value() = editor.anyId();
   else if (editor.isInCategory(editor.code()[*definer], "Type-Declaration"))
     word->value() = editor.pickType();
   else
@@ -48,7 +48,7 @@ static bool changeId(SPIRVEditor &editor) {
 static bool changeResult(SPIRVEditor &editor) {
   std::optional<Word> word = pickWord(editor, Kind::Result);
   if (word)
-    word->value() = editor.random.below(editor.module.idBound() + uint64_t(1));
+    word->value() = editor.anyId();
   return word.has_value();
 }
 
@@ -112,6 +112,9 @@ static size_t placeFor(SPIRVEditor &editor,
 
 static bool insertInstruction(SPIRVEditor &editor) {
   SPIRVInstruction instruction = editor.makeInstruction(pickNewOpcode(editor));
+  if (editor.random.oneIn(4))
+    instruction.operands.truncate(
+        editor.random.below(instruction.operands.size() + 1));
   editor.code().insert(editor.code().begin() + placeFor(editor, instruction),
                        instruction);
   return true;
@@ -135,6 +138,29 @@ static bool redefine(SPIRVEditor &editor) {
     if (uint32_t result = editor.resultOf(instruction))
       *llvm::find(instruction.operands, result) = editor.resultOf(old);
     old = instruction;
+    return true;
+  }
+  return false;
+}
+
+/// Gives an instruction another opcode whose operands start alike, so that an
+/// op of any kind gets values and types that exist.
+static bool changeOpcode(SPIRVEditor &editor) {
+  std::optional<size_t> index = editor.pick([&](auto &old) {
+    return editor.resultOf(old) && old.operands.size() > 2 &&
+           editor.grammar.kindsOf(old)[0]->type == Kind::Type;
+  });
+  for (int attempt = 0; index && attempt < 20; ++attempt) {
+    SPIRVInstruction &old = editor.code()[*index];
+    SPIRVInstruction other = editor.makeInstruction(pickNewOpcode(editor));
+    auto before = editor.grammar.kindsOf(old),
+         after = editor.grammar.kindsOf(other);
+    if (after.size() < 2 || after[0] != before[0] || after[1] != before[1])
+      continue;
+    for (size_t at = 0; at < std::min(before.size(), after.size()); ++at)
+      if (before[at] == after[at])
+        other.operands[at] = old.operands[at];
+    old = other;
     return true;
   }
   return false;
@@ -194,6 +220,7 @@ ArrayRef<Strategy<SPIRVEditor>> spirvInstructionStrategies() {
       {"spirv-operand-count", 6, resizeOperands},
       {"spirv-insert", 10, insertInstruction},
       {"spirv-redefine", 6, redefine},
+      {"spirv-opcode", 8, changeOpcode},
       {"spirv-decorate", 5, decorate},
       {"spirv-erase-or-move", 5, eraseOrMove},
       {"spirv-splice", 1, spliceModule}};

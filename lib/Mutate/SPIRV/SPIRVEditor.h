@@ -31,6 +31,8 @@ struct SPIRVEditor {
   uint32_t resultOf(const SPIRVInstruction &instruction) const;
   /// The result of an instruction that suits; a new id if there is none.
   uint32_t pickId(function_ref<bool(const SPIRVInstruction &)> suits);
+  /// An id that need not be defined, nor even be below the bound.
+  uint32_t anyId();
   uint32_t pickType();
   uint32_t pickValue();
   bool isInCategory(const SPIRVInstruction &instruction,

@@ -44,6 +44,12 @@ SPIRVEditor::pickId(function_ref<bool(const SPIRVInstruction &)> suits) {
   return index ? resultOf(code()[*index]) : newId();
 }
 
+uint32_t SPIRVEditor::anyId() {
+  return random.oneIn(4)
+             ? static_cast<uint32_t>(boundaryInteger(random, module.idBound()))
+             : random.below(module.idBound() + uint64_t(1));
+}
+
 uint32_t SPIRVEditor::pickType() {
   return pickId(
       [&](auto &other) { return isInCategory(other, "Type-Declaration"); });

@@ -22,17 +22,17 @@ def start():
     return process
 
 
-def survivors(session):
-    """How many processes of the session are left once the dying have died."""
+def survivors():
+    """How many processes that name the folder are left once the dying have died."""
     for _ in range(100):
         alive = 0
-        for path in glob.glob("/proc/[0-9]*/stat"):
+        for path in glob.glob("/proc/[0-9]*/cmdline"):
             try:
-                with open(path) as file:
-                    fields = file.read().rsplit(")", 1)[1].split()
+                with open(path, "rb") as file:
+                    words = file.read()
             except OSError:
                 continue
-            alive += fields[0] != "Z" and int(fields[3]) == session
+            alive += folder.encode() in words and b"interrupt.py" not in words
         if not alive:
             break
         time.sleep(0.1)
@@ -44,9 +44,9 @@ second = subprocess.run(command, capture_output=True, text=True)
 print("second run:", second.returncode, second.stderr.strip())
 os.killpg(first.pid, signal.SIGINT)
 print("first run:", first.wait())
-print("processes left:", survivors(first.pid))
+print("processes left:", survivors())
 
 killed = start()
 killed.kill()
 killed.wait()
-print("processes left after a kill:", survivors(killed.pid))
+print("processes left after a kill:", survivors())

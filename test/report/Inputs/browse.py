@@ -27,6 +27,10 @@ for number in range(999):
     (copy / "finding.json").write_text(json.dumps(finding))
     with open(copy / "reduced.mlir", "a") as file:
         file.write(f"// {MARKUP}\n")
+history = [{"seconds": n, "findings": n * n, "edges": n, "inputs": n} for n in range(1, 11)]
+(folder / "history.json").write_text(json.dumps(history))
+(folder / "corpus" / "passes").mkdir(parents=True)
+shutil.copy(model / "reduced.mlir", folder / "corpus" / "passes")
 subprocess.run(["mlirfuzz", "report", folder], check=True)
 
 options = webdriver.ChromeOptions()
@@ -68,6 +72,17 @@ with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=opt
     button.click()
     WebDriverWait(page, 30).until(lambda _: button.text == "Copied")
     assert page.execute_script("return getSelection().toString()").strip() == command
+
+    plots = page.find_elements(By.CSS_SELECTOR, "#plots svg")
+    assert plots[0].get_attribute("aria-label") == "100 findings in 10 s" and len(plots) == 3
+    assert len(plots[0].find_element(By.TAG_NAME, "polyline").get_attribute("points").split()) == 10
+    page.find_element(By.TAG_NAME, "summary").click()
+    choose("level", "ops")
+    page.find_element(By.ID, "place").send_keys("arith.cmp")
+    places = page.find_element(By.ID, "places")
+    assert "arith.cmpi 1 inputs" in places.text, places.text
+    page.find_element(By.ID, "never").click()
+    assert places.text == "arith.cmpf 0 inputs of the corpus", places.text
 
     assert not page.find_elements(By.TAG_NAME, "img")
     assert page.execute_script("return window.ran") is None
