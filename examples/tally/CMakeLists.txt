@@ -15,6 +15,7 @@ add_library(Tally Tally.cpp)
 add_dependencies(Tally MLIRTallyOpsIncGen)
 add_executable(tally-opt tally-opt.cpp)
 target_link_libraries(tally-opt PRIVATE Tally MLIR LLVM)
+set_target_properties(tally-opt PROPERTIES BUILD_RPATH ${LLVM_LIBRARY_DIR})
 
 # All that fuzzing needs, with Register.cpp.
 find_package(MLIRFuzz REQUIRED)

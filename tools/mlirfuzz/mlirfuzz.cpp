@@ -46,8 +46,7 @@ Expected<TriageOptions> TriageFlags::get() const {
   Expected<ExternalTool> stock = ExternalTool::stock();
   if (!stock)
     return createStringError(
-        "the stock tool is missing: " + toString(stock.takeError()) +
-        ", or install its package");
+        "findings are confirmed on a stock tool, which must be installed: " + toString(stock.takeError()));
   options.tools.push_back(std::move(*stock));
   for (const std::string &path : tools) {
     Expected<ExternalTool> tool = ExternalTool::open(path);
