@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Times how long each target takes to find one of the five reports from scratch.
 #
-#   refind.sh [RUNS [LIMIT]]      by default 3 runs of at most 10m, on one core
+#   refind.sh [RUNS [LIMIT [REPORT]]]
+#
+# By default 3 runs of at most 10m, on one core, for each report.
 #
 # The three faults that MLIR has fixed are put back by the scripts in faults/,
 # in a build of its own, build-refind/, which an earlier call may have made.
 set -euo pipefail
 root=$(dirname "$(dirname "$(realpath "$0")")")
-runs=${1:-3} limit=${2:-10m} build=$root/build-refind
+runs=${1:-3} limit=${2:-10m} only=${3:-} build=$root/build-refind
 mlirfuzz=$build/bin/mlirfuzz seeds=$build/share/mlirfuzz
 
 if [[ ! -x $mlirfuzz ]]; then
@@ -22,6 +24,7 @@ mkdir "$build/runs"
 # refind REPORT TARGET SEED_PATTERN PIPELINE
 refind() {
   local report=$1 target=$2 pattern=$3 pipeline=$4 title seed run out
+  [[ ${only:-$report} == "$report" ]] || return 0
   title=$("$mlirfuzz" replay "$root/corpus/reports/llvm-$report"* |
     sed -n '1s/^[^ ]* //p' || true)
   # Seeds that show the fault unmutated go, unless that is all that it takes.

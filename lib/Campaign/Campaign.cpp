@@ -9,6 +9,7 @@
 
 #include "llvm/Support/FileSystem.h"
 
+#include <cmath>
 #include <csignal>
 #include <sys/wait.h>
 #include <thread>
@@ -161,8 +162,11 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
   Supervisor supervisor(folder, options, std::move(*history), report);
   Capture problem;
   pid_t triageProcess = forkChild([&] {
-    // When the workers have all the cores, triage gets a smaller share.
-    std::ignore = nice(2);
+    // When the workers have all the cores, triage gets a tenth of the time.
+    // Each step of niceness takes a fifth off a process's share.
+    if (options.jobs >= coreCount())
+      std::ignore = nice(std::max(
+          0L, std::lround(std::log(options.jobs / 10.0) / std::log(0.8))));
     // A tool that Ctrl-C killed would look as if it had crashed.
     signal(SIGINT, SIG_IGN);
     problem.attachTo(STDERR_FILENO);

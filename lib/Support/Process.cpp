@@ -3,6 +3,7 @@
 #include "mlirfuzz/Support/Shared.h"
 
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/Threading.h"
 
 #include <atomic>
 #include <chrono>
@@ -103,6 +104,10 @@ std::string Capture::take(size_t limit) const {
                                  static_cast<off_t>(size - text.size()))));
   std::ignore = ftruncate(descriptor, 0);
   return text;
+}
+
+unsigned coreCount() {
+  return llvm::hardware_concurrency().compute_thread_count();
 }
 
 double now() {

@@ -40,13 +40,14 @@ Expected<ExternalTool> ExternalTool::open(StringRef program) {
   tool.translate = sibling("-opt", "-translate");
   Result first = tool.execute(tool.opt, {"--version"});
   if (first.kind == Result::Crashes || first.kind == Result::NotRun)
-    return createStringError("'" + tool.opt + "' does not start: " +
-                             (first.log.empty() ? first.detail : StringRef(first.log).trim().take_back(300).str()));
+    return createStringError(
+        "'" + tool.opt + "' does not start: " +
+        (first.log.empty() ? first.detail
+                           : StringRef(first.log).trim().take_back(300).str()));
   StringRef version = first.log;
-  tool.label =
-      (llvm::sys::path::filename(tool.opt) + " " +
-       llvm::getToken(version.split("version ").second).first)
-          .str();
+  tool.label = (llvm::sys::path::filename(tool.opt) + " " +
+                llvm::getToken(version.split("version ").second).first)
+                   .str();
   tool.passes.emplace(tool.execute(tool.opt, {"--help"}).log);
   // A tool with a sanitizer cannot start under a limit, and has its own.
   tool.memoryLimitMB = 4096;

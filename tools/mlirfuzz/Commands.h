@@ -36,9 +36,6 @@ struct TriageFlags {
   cl::opt<bool> noReduce, failOnNew;
 };
 
-/// The number of cores that this process may use.
-unsigned coreCount();
-
 /// Finishes the findings unless `interrupted`, writes the reports and prints
 /// the best findings.
 Status conclude(const Folder &folder, const TriageFlags &flags,

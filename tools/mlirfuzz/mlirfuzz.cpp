@@ -7,8 +7,6 @@
 #include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Triage/Source.h"
 
-#include "llvm/Support/Threading.h"
-
 #include <unistd.h>
 
 namespace mlirfuzz {
@@ -16,10 +14,6 @@ namespace mlirfuzz {
 std::vector<Command *> &Command::all() {
   static std::vector<Command *> commands;
   return commands;
-}
-
-unsigned coreCount() {
-  return llvm::hardware_concurrency().compute_thread_count();
 }
 
 TriageFlags::TriageFlags(Command &command)
@@ -46,7 +40,8 @@ Expected<TriageOptions> TriageFlags::get() const {
   Expected<ExternalTool> stock = ExternalTool::stock();
   if (!stock)
     return createStringError(
-        "findings are confirmed on a stock tool, which must be installed: " + toString(stock.takeError()));
+        "findings are confirmed on a stock tool, which must be installed: " +
+        toString(stock.takeError()));
   options.tools.push_back(std::move(*stock));
   for (const std::string &path : tools) {
     Expected<ExternalTool> tool = ExternalTool::open(path);

@@ -40,6 +40,9 @@ private:
   int descriptor;
 };
 
+/// The number of cores that this process may use.
+unsigned coreCount();
+
 /// Seconds on a clock that never goes back.
 double now();
 

@@ -5,6 +5,7 @@
 #include "mlirfuzz/Mutate/Mutator.h"
 #include "mlirfuzz/Mutate/OpDefinitions.h"
 
+#include "mlir/IR/OpDefinition.h"
 #include "llvm/Support/StringSaver.h"
 
 namespace mlirfuzz {
@@ -149,6 +150,32 @@ static bool spliceSpan(TextEditor &editor) {
        ++attempt)
     from = editor.random.pick(theirs);
   if (editor.random.oneIn(4))
+    to.begin = to.end;
+  editor.replace(to, ArrayRef(donor).slice(from.begin, from.size()));
+  return true;
+}
+
+/// Ends a region with a donor's terminator, in the place of its last op or
+/// after it.
+static bool replaceTerminator(TextEditor &editor) {
+  Tokens donor = editor.donor();
+  std::vector<Span> ours = findStatements(editor.tokens),
+                    theirs = findStatements(donor);
+  llvm::erase_if(ours, [&](Span span) {
+    return span.end == editor.tokens.size() ||
+           editor.tokens[span.end].text != "}";
+  });
+  llvm::erase_if(theirs, [&](Span span) {
+    auto op = editor.asOp(donor[span.begin]);
+    return !op || !op->hasTrait<mlir::OpTrait::IsTerminator>();
+  });
+  if (ours.empty() || theirs.empty())
+    return false;
+  Span to = editor.random.pick(ours), from = editor.random.pick(theirs);
+  // Most terminators are whole without their operands.
+  if (editor.random.oneIn(2))
+    from.end = from.begin + 1;
+  if (editor.random.oneIn(3))
     to.begin = to.end;
   editor.replace(to, ArrayRef(donor).slice(from.begin, from.size()));
   return true;
@@ -340,6 +367,7 @@ static constexpr Strategy<TextEditor> kStrategies[] = {
     {"text-splice-item", 4, spliceSpan<findItems>},
     {"text-splice-clause", 8, spliceSpan<findClauses>},
     {"text-splice-op", 4, spliceSpan<findStatements>},
+    {"text-terminator", 4, replaceTerminator},
     {"text-drop-results", 1, eraseSpan<findResultLists>},
     {"text-bind-results", 2, bindResults},
     {"text-token", 8, replaceToken},
