@@ -115,9 +115,10 @@ void SeedPool::finish(const Focus &focus) {
     for (RegisteredOperationName op : context.getRegisteredOperations())
       if (&op.getDialect() == dialect)
         entry.ops.push_back(op);
-    // Both the ops and the tests of a dialect grow with the code behind it.
+    // Both the ops and the tests of a dialect grow with the code behind it. One
+    // that has hardly any tests is not small for that, but untried.
     entry.prior = std::sqrt(std::min<size_t>(entry.ops.size(), 80)) *
-                  std::log2(2.0 + inAll[name]);
+                  std::log2(64.0 + inAll[name]);
     if (!focus.dialects.empty())
       entry.prior *= llvm::is_contained(focus.dialects, name);
     else if (name == "test")

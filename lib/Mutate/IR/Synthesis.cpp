@@ -254,11 +254,13 @@ Operation *Synthesizer::run(Operation *position) {
 
 static bool synthesize(Editor &editor) {
   std::optional<OperationName> name = editor.pickOpName();
-  // Ops that no seed has are what this is for.
-  for (int attempt = 0;
-       attempt < 3 && name && !editor.vocabulary.instancesOf(*name).empty();
-       ++attempt)
-    name = editor.pickOpName();
+  // Half of the time, look on for an op that nothing has shown yet.
+  for (int attempts = editor.random.oneIn(2) ? 40 : 0;
+       attempts && name && !editor.vocabulary.instancesOf(*name).empty();
+       --attempts)
+    if (auto names = editor.materials.seeds.pickDialect(editor.random);
+        !names.empty())
+      name = editor.random.pick(names);
   const OpDefinition *definition =
       name ? OpDefinitions::get().lookup(name->getStringRef()) : nullptr;
   if (!definition || definition->successors)
@@ -287,7 +289,7 @@ static bool synthesize(Editor &editor) {
 }
 
 IRStrategies synthesisStrategies() {
-  static constexpr Strategy<Editor> table[] = {{"synthesize", 4, synthesize}};
+  static constexpr Strategy<Editor> table[] = {{"synthesize", 6, synthesize}};
   return table;
 }
 
