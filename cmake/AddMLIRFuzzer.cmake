@@ -1,12 +1,6 @@
 # add_mlir_fuzzer(), which docs/projects.md describes.
 
-# -fsanitize=fuzzer would put libFuzzer first. Its copies of some templates would
-# then displace instrumented ones, and shift the counters against other programs'.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
-  OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
-file(GLOB runtimes ${resources}/lib/linux ${resources}/lib/${CMAKE_SYSTEM_PROCESSOR}-*)
-find_library(MLIRFUZZ_LIBFUZZER REQUIRED HINTS ${runtimes}
-  NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR})
+set(MLIRFUZZ_LIBFUZZER -fsanitize=fuzzer CACHE STRING "What links libFuzzer")
 find_file(MLIRFUZZ_AFL_RUNTIME afl-compiler-rt.o PATH_SUFFIXES lib/afl)
 
 # Makes `copy`, the sources of `library` once more, as code under test.
@@ -129,7 +123,7 @@ function(add_mlir_fuzzer name)
   file(MAKE_DIRECTORY ${arg_PREFIX}/bin)
   foreach(part IN LISTS parts)
     add_executable(${name}-${part})
-    # The code under test comes first, so that all have the same counters.
+    # The code under test comes first, so that its copies of inline functions stay.
     target_link_libraries(${name}-${part} PRIVATE ${copies} ${name}-registration
       ${${part}_entry} MLIRFuzzTargets MLIRFuzzRuntime MLIRFuzz ${arg_LINK})
     set_target_properties(${name}-${part} PROPERTIES

@@ -19,7 +19,7 @@ if [[ ! ${MLIR_DIR:-} ]]; then
 fi
 # shellcheck disable=SC2016 # $ORIGIN is for the loader.
 cmake --log-level=WARNING -G Ninja -S "$root" -B "$build" -DMLIR_DIR="$MLIR_DIR" \
-  -DMLIRFUZZ_LIBFUZZER:STRING="$LIB_FUZZING_ENGINE" -DMLIRFUZZ_AFL_RUNTIME=OFF \
+  -DMLIRFUZZ_LIBFUZZER="$LIB_FUZZING_ENGINE" -DMLIRFUZZ_AFL_RUNTIME=OFF \
   -DCMAKE_BUILD_RPATH='$ORIGIN/lib' -DCMAKE_EXE_LINKER_FLAGS=-Wl,--disable-new-dtags "$@"
 ASAN_OPTIONS=detect_leaks=0 cmake --build "$build" --parallel "$(nproc)" --target upstream
 

@@ -6,6 +6,11 @@ add_mlir_fuzzer(planted SOURCES planted/Harness.cpp LIBRARIES Planted TARGETS pl
   OPT ${LLVM_TOOLS_BINARY_DIR}/mlir-opt PREFIX ${prefix})
 file(CREATE_LINK mlirfuzz ${prefix}/bin/planted-mlirfuzz SYMBOLIC)
 
+# The lit tests build the example on its own. Here it meets our warnings and linters.
+add_subdirectory(../examples/tally tally EXCLUDE_FROM_ALL)
+add_dependencies(planted tally-opt tally-fuzz-registration)
+set_target_properties(tally-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${prefix}/bin)
+
 add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -v ${CMAKE_CURRENT_SOURCE_DIR}
   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR}
   -Dllvm_source=${MLIRFUZZ_LLVM_SOURCE} -Dcmake=${CMAKE_COMMAND}

@@ -19,6 +19,11 @@ static uint64_t salt() {
   return static_cast<uint64_t>(GTEST_FLAG_GET(random_seed)) << 32;
 }
 
+static bool hasDanglingReference(StringRef printed) {
+  return printed.contains("<<UNKNOWN") || printed.contains("<<NULL") ||
+         printed.contains("INVALIDBLOCK");
+}
+
 namespace {
 /// The seeds of some folders of the harvest, and what mutators need.
 struct Bench {
@@ -124,9 +129,7 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
       return printGeneric(*module);
     };
     std::string text = mutant();
-    if (StringRef(text).contains("<<UNKNOWN") ||
-        StringRef(text).contains("<<NULL") ||
-        StringRef(text).contains("INVALIDBLOCK"))
+    if (hasDanglingReference(text))
       return strategies[which].name.str() + " leaves a dangling reference:\n" +
              text;
     // Synthesis learns from each attempt, and each parsed resource is new.
@@ -139,6 +142,43 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
               testing::IsEmpty());
   for (auto [index, strategy] : llvm::enumerate(strategies))
     EXPECT_TRUE(used->flags[index]) << strategy.name.str() << " never applies";
+}
+
+// Few seeds have branches and terminators that no trait gives away.
+TEST(IRStrategies, KeepTheEdgesOfUnregisteredOpsWhole) {
+  Bench bench({});
+  bench.workspace.context().allowUnregisteredDialects();
+  mlir::ModuleOp original = bench.workspace.load(R"(
+    func.func @f(%a: i32) {
+      %r = "x.holder"() ({
+        %v = "x.make"(%a) : (i32) -> i32
+        "x.branch"(%v)[^next, ^last] : (i32) -> ()
+      ^next:
+        "x.branch"()[^last] : () -> ()
+      ^last:
+        "x.yield"(%v) : (i32) -> ()
+      }, {
+        "x.yield"(%a) : (i32) -> ()
+      }) : () -> i32
+      "x.branch"(%r)[^exit] : (i32) -> ()
+    ^exit:
+      return
+    })");
+  ASSERT_TRUE(original);
+  Vocabulary vocabulary(bench.workspace.context());
+  std::vector<Strategy<Editor>> strategies = irStrategies(/*keepValid=*/false);
+  auto work = [&](size_t index) -> std::string {
+    const Strategy<Editor> &strategy = strategies[index % strategies.size()];
+    OwnedOp module = original->clone();
+    Random random(index + salt());
+    Editor editor(mlir::cast<mlir::ModuleOp>(*module), random, vocabulary,
+                  bench.materials);
+    strategy.apply(editor);
+    return hasDanglingReference(printGeneric(*module)) ? strategy.name.str()
+                                                       : "";
+  };
+  EXPECT_THAT(bench.problems(strategies.size() * 100, work),
+              testing::IsEmpty());
 }
 
 TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {

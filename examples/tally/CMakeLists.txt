@@ -18,6 +18,8 @@ target_link_libraries(tally-opt PRIVATE Tally MLIR LLVM)
 set_target_properties(tally-opt PROPERTIES BUILD_RPATH ${LLVM_LIBRARY_DIR})
 
 # All that fuzzing needs, with Register.cpp.
-find_package(MLIRFuzz REQUIRED)
+if(NOT COMMAND add_mlir_fuzzer)
+  find_package(MLIRFuzz REQUIRED)
+endif()
 add_mlir_fuzzer(tally-fuzz SOURCES Register.cpp LIBRARIES Tally OPS TallyOps.td
   TESTS test OPT tally-opt)

@@ -107,7 +107,7 @@ Expected<bool> Supervisor::observe() {
   progress.seconds = now() - start;
   progress.secondsSinceFinding = now() - lastFinding;
   progress.findings = ids.size();
-  progress.edges = llvm::count(EdgeMap::read(folder.edges()).value_or(""), 1);
+  progress.edges = ReachedEdges::read(folder.edges()).count;
   progress.workers = readWorkerStatistics(folder);
   for (const auto &[name, worker] : progress.workers) {
     // A worker that has been restarted counts from 0.
@@ -148,8 +148,7 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
                            function_ref<void(const Progress &)> report) {
   std::ignore = llvm::sys::fs::remove_directories(folder.workers());
   if (Error error = makeFolder(folder.workers());
-      error || (error = makeFolder(folder.queue())) ||
-      (error = EdgeMap::merge(folder.edges())))
+      error || (error = makeFolder(folder.queue())))
     return error;
   Expected<History> history = History::load(folder);
   if (!history)

@@ -43,8 +43,7 @@ Error mergeFolder(const Folder &folder, const Folder &other) {
   for (const std::string &target : other.corpusTargets())
     if ((error = copyMissing(other.corpus(target), folder.corpus(target))))
       return error;
-  std::optional<std::string> edges = EdgeMap::read(other.edges());
-  return edges ? EdgeMap::merge(folder.edges(), *edges) : Error::success();
+  return mergeEdges(folder.edges(), other.edges());
 }
 
 static Expected<std::string> minimize(StringRef corpus, const Target &target) {

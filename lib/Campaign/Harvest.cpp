@@ -92,7 +92,7 @@ public:
   void save(StringRef folder, const Case &seed);
   void saveInvalid(StringRef chunk, unsigned flags);
 
-  std::optional<Workspace> workspace;
+  Workspace workspace{Workspace::Mode::Reused};
   std::string problem;
 
 private:
@@ -120,14 +120,14 @@ void Harvester::saveInvalid(StringRef chunk, unsigned flags) {
 
 void Harvester::saveUnit(const std::string &text,
                          ArrayRef<Pipeline> pipelines) {
-  MLIRContext &context = workspace->context();
+  MLIRContext &context = workspace.context();
   context.allowUnregisteredDialects(false);
   unsigned flags = 0;
-  ModuleOp module = workspace->load(text);
+  ModuleOp module = workspace.load(text);
   if (!module) {
     flags = Pipeline::AllowUnregistered;
     context.allowUnregisteredDialects();
-    if (!(module = workspace->load(text + "\n")))
+    if (!(module = workspace.load(text + "\n")))
       return;
   }
   bool isTestOnly = needsTestDialect(text, context);
@@ -171,8 +171,8 @@ void Harvester::saveSPIRV(ModuleOp module) {
 }
 
 void Harvester::harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines) {
-  workspace->context().allowUnregisteredDialects();
-  ModuleOp module = workspace->load(chunk);
+  workspace.context().allowUnregisteredDialects();
+  ModuleOp module = workspace.load(chunk);
   if (!module)
     return saveInvalid(chunk, pipelines[0].flags & Pipeline::AllowUnregistered);
   for (OwnedOp &unit : splitModule(module))
@@ -245,7 +245,7 @@ harvest(ArrayRef<std::string> paths, StringRef output, unsigned jobs) {
   PassCatalog::get();
   Harvester harvester(output);
   Sandbox::Service service{
-      [&] { harvester.workspace.emplace(Workspace::Mode::Reused); },
+      {},
       [&](StringRef request) {
         auto [header, chunk] = request.split('\0');
         std::vector<Pipeline> pipelines;
@@ -254,16 +254,21 @@ harvest(ArrayRef<std::string> paths, StringRef output, unsigned jobs) {
         harvester.harvestChunk(chunk, pipelines);
         return harvester.problem;
       },
-      [&] { return harvester.workspace->recover(); }};
-  std::optional<Sandbox> sandbox;
+      [&] { return harvester.workspace.recover(); }};
+  // A context remembers the names of resources and structs. Fixed batches, each
+  // with a copy of its own, give the same seeds on any number of cores.
+  constexpr size_t batch = 16;
   auto work = [&](size_t index) -> Expected<std::string> {
-    if (!sandbox)
-      sandbox.emplace(service);
-    if (Error error = harvestFile((*files)[index], harvester, *sandbox))
-      return error;
+    Sandbox sandbox(service);
+    for (StringRef file :
+         ArrayRef(*files).drop_front(index * batch).take_front(batch))
+      if (Error error = harvestFile(file, harvester, sandbox))
+        return error;
     return "";
   };
-  if (Error error = mapInProcesses(files->size(), jobs, work).takeError())
+  if (Error error =
+          mapInProcesses(llvm::divideCeil(files->size(), batch), jobs, work)
+              .takeError())
     return error;
   std::map<std::string, size_t> counts;
   for (StringRef folder : kFolders)

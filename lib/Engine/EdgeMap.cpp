@@ -3,28 +3,30 @@
 #include "mlirfuzz/Engine/Coverage.h"
 #include "mlirfuzz/Support/Files.h"
 
+#include "llvm/Support/Path.h"
+
 namespace fs = llvm::sys::fs;
+using llvm::sys::path::filename;
 
 namespace mlirfuzz {
 
-std::optional<std::string> EdgeMap::read(StringRef path) {
-  std::optional<std::string> bytes = llvm::expectedToOptional(readFile(path));
-  return bytes && bytes->size() == coverageCounters().size() ? bytes
-                                                             : std::nullopt;
+static std::string readOrEmpty(StringRef path) {
+  return llvm::expectedToOptional(readFile(path)).value_or("");
 }
 
-Error EdgeMap::merge(StringRef path, StringRef reached) {
-  std::string bytes =
-      read(path).value_or(std::string(coverageCounters().size(), '\0'));
-  for (auto [ours, theirs] : llvm::zip(bytes, reached))
-    ours = std::max(ours, theirs);
-  return writeFile(path, bytes);
-}
-
-Expected<EdgeMap> EdgeMap::open(StringRef path) {
-  if (!read(path))
-    return createStringError(
-        "this harness and mlirfuzz are not of one build; build both again");
+Expected<EdgeMap> EdgeMap::open(StringRef folder) {
+  std::string path = joinPath(folder, filename(programPath()));
+  size_t size = coverageCounters().size();
+  if (Error error = makeFolder(folder))
+    return error;
+  Expected<FileLock> lock =
+      FileLock::acquire(joinPath(folder, ".lock"), /*wait=*/true);
+  if (!lock)
+    return lock.takeError();
+  // With all of its bytes written, a full disk cannot fail a later mark.
+  if (readOrEmpty(path).size() != size)
+    if (Error error = writeFile(path, std::string(size, '\0')))
+      return error;
   Expected<fs::file_t> file =
       fs::openNativeFileForReadWrite(path, fs::CD_OpenExisting, fs::OF_None);
   if (!file)
@@ -32,11 +34,36 @@ Expected<EdgeMap> EdgeMap::open(StringRef path) {
   EdgeMap map;
   std::error_code code;
   map.region = fs::mapped_file_region(*file, fs::mapped_file_region::readwrite,
-                                      coverageCounters().size(), 0, code);
+                                      size, 0, code);
   std::ignore = fs::closeFile(*file);
   if (code)
     return llvm::createFileError(path, code);
   return map;
+}
+
+ReachedEdges ReachedEdges::read(StringRef folder) {
+  ReachedEdges most;
+  for (const std::string &path : listFolder(folder)) {
+    std::string bytes = readOrEmpty(path);
+    if (int64_t count = llvm::count(bytes, 1); count > most.count)
+      most = {filename(path).str(), std::move(bytes), count};
+  }
+  return most;
+}
+
+Error mergeEdges(StringRef folder, StringRef other) {
+  for (const std::string &from : listFolder(other)) {
+    std::string to = joinPath(folder, filename(from));
+    std::string theirs = readOrEmpty(from), ours = readOrEmpty(to);
+    if (!ours.empty() && ours.size() != theirs.size())
+      continue;
+    for (auto [their, our] : llvm::zip(theirs, ours))
+      their = std::max(their, our);
+    if (Error error = makeFolder(folder);
+        error || (error = writeFile(to, theirs)))
+      return error;
+  }
+  return Error::success();
 }
 
 } // namespace mlirfuzz

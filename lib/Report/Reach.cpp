@@ -50,19 +50,33 @@ static std::string fileOf(StringRef source) {
       source.substr(generated == StringRef::npos ? 0 : generated + 1));
 }
 
-/// The harnesses have the same counters as this program. All edges of a
-/// function count for the file that it starts in.
-static Error tallyEdges(StringRef reached, json::Object &out) {
-  auto program = llvm::object::ObjectFile::createObjectFile(programPath());
-  if (!program)
-    return program.takeError();
+/// The table of edges in a program's file. The programs have fixed addresses.
+static ArrayRef<CoveragePoint>
+pointsOf(const llvm::object::ObjectFile &program) {
+  for (const llvm::object::SectionRef &section : program.sections())
+    if (llvm::expectedToOptional(section.getName()) == "__sancov_pcs")
+      if (auto bytes = llvm::expectedToOptional(section.getContents()))
+        return {reinterpret_cast<const CoveragePoint *>(bytes->data()),
+                bytes->size() / sizeof(CoveragePoint)};
+  return {};
+}
+
+/// All edges of a function count for the file that it starts in. Edges of
+/// another build cannot be placed, and are left out.
+static void tallyEdges(const ReachedEdges &edges, json::Object &out) {
+  auto program =
+      llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(
+          installedPath("bin/" + edges.program)));
+  if (!program || pointsOf(*program->getBinary()).size() != edges.bytes.size())
+    return;
   auto dwarf = llvm::DWARFContext::create(*program->getBinary());
   using Specifier = llvm::DILineInfoSpecifier;
   Specifier onlyFile(Specifier::FileLineInfoKind::RelativeFilePath,
                      Specifier::FunctionNameKind::None);
   Table libraries, files;
   SmallVector<Tally *, 2> current;
-  for (auto [point, isReached] : llvm::zip(coveragePoints(), reached)) {
+  for (auto [point, isReached] :
+       llvm::zip(pointsOf(*program->getBinary()), edges.bytes)) {
     auto *unit = point.isEntry
                      ? dwarf->getCompileUnitForCodeAddress(point.address)
                      : nullptr;
@@ -79,7 +93,6 @@ static Error tallyEdges(StringRef reached, json::Object &out) {
   }
   out["libraries"] = rowsOf(libraries);
   out["files"] = rowsOf(files);
-  return Error::success();
 }
 
 /// Only the targets that test passes keep nothing but valid IR.
@@ -123,9 +136,7 @@ Expected<json::Value> measureReach(const Folder &folder) {
   if (!history)
     return history.takeError();
   json::Object reach{{"history", json::Array(history->all())}};
-  if (std::optional<std::string> edges = EdgeMap::read(folder.edges()))
-    if (Error error = tallyEdges(*edges, reach))
-      return error;
+  tallyEdges(ReachedEdges::read(folder.edges()), reach);
   if (!folder.corpusTargets().empty())
     tallyCorpus(folder, reach);
   return reach;

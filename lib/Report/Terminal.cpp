@@ -49,17 +49,27 @@ static void addStrategyLines(const Progress &progress,
 }
 
 static std::vector<std::string> statusLines(const Progress &progress) {
+  // One line for each target, so that any number of workers fits the screen.
+  std::map<StringRef, WorkerStatistics> targets;
+  for (const auto &[name, worker] : progress.workers) {
+    WorkerStatistics &sum = targets[StringRef(name).split('.').first];
+    sum.inputs += worker.inputs;
+    sum.valid += worker.valid;
+    sum.crashes += worker.crashes;
+    sum.seconds += worker.seconds;
+    sum.edges = std::max(sum.edges, worker.edges);
+  }
   int64_t inputs = 0, valid = 0;
   std::vector<std::string> lines = {
-      "", formatv("  {0,-26}{1,10}{2,7}{3,14}{4,12}{5,9}", "worker", "inputs",
-                  "valid", "inputs/s", "edges", "faults")};
-  for (const auto &[name, worker] : progress.workers) {
-    inputs += worker.inputs;
-    valid += worker.valid;
+      "", formatv("  {0,-26}{1,10}{2,7}{3,14}{4,12}{5,9}", "target", "inputs",
+                  "valid", "inputs/core-s", "edges", "faults")};
+  for (const auto &[name, sum] : targets) {
+    inputs += sum.inputs;
+    valid += sum.valid;
     lines.push_back(formatv("  {0,-26}{1,10}{2,7:p0}{3,14:f0}{4,12}{5,9}", name,
-                            worker.inputs, ratio(worker.valid, worker.inputs),
-                            ratio(worker.inputs, worker.seconds), worker.edges,
-                            worker.crashes));
+                            sum.inputs, ratio(sum.valid, sum.inputs),
+                            ratio(sum.inputs, sum.seconds), sum.edges,
+                            sum.crashes));
   }
   addStrategyLines(progress, lines);
   lines[0] = formatv(

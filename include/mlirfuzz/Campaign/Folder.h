@@ -23,7 +23,7 @@ public:
   }
   /// The names of the targets that have a corpus.
   std::vector<std::string> corpusTargets() const;
-  std::string edges() const { return joinPath(root, "edges.bin"); }
+  std::string edges() const { return joinPath(root, "edges"); }
   std::string history() const { return joinPath(root, "history.json"); }
   std::string queue() const { return joinPath(root, "queue"); }
   std::string workers() const { return joinPath(root, "workers"); }

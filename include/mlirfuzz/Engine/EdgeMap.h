@@ -1,5 +1,5 @@
-// Which edges a campaign has reached: a file with one byte for each, which all
-// workers write into.
+// Which edges a campaign has reached. A folder has a file for each harness
+// program, named like it, with one byte for each of its edges.
 
 #ifndef MLIRFUZZ_ENGINE_EDGEMAP_H
 #define MLIRFUZZ_ENGINE_EDGEMAP_H
@@ -10,20 +10,28 @@
 
 namespace mlirfuzz {
 
+/// This program's file, which all its workers write into.
 class EdgeMap {
 public:
-  /// The bytes of the file; none if it is missing, or is of another build.
-  static std::optional<std::string> read(StringRef path);
-  /// Adds the edges in `reached` to the file. Makes it if read() gives none.
-  static Error merge(StringRef path, StringRef reached = "");
-
-  /// Opens a file that merge() has made.
-  static Expected<EdgeMap> open(StringRef path);
+  /// Starts afresh if the file is of another build.
+  static Expected<EdgeMap> open(StringRef folder);
   void mark(size_t edge) const { region.data()[edge] = 1; }
 
 private:
   llvm::sys::fs::mapped_file_region region;
 };
+
+struct ReachedEdges {
+  std::string program, bytes;
+  int64_t count = 0;
+
+  /// The file that has the most. Engines run each other's inputs, so the others
+  /// add little to it.
+  static ReachedEdges read(StringRef folder);
+};
+
+/// Adds the edges of `other` to `folder`, as far as they are of the same build.
+Error mergeEdges(StringRef folder, StringRef other);
 
 } // namespace mlirfuzz
 

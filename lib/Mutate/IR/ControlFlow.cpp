@@ -108,19 +108,6 @@ static bool addBlockArgument(Editor &editor) {
   return true;
 }
 
-/// Passes that walk blocks in order meet uses before definitions.
-static bool reorderBlocks(Editor &editor) {
-  Operation *op = editor.pickOp(
-      [](Operation *op) { return !op->getBlock()->isEntryBlock(); });
-  if (!op)
-    return false;
-  Block *other = &editor.random.pick(llvm::drop_begin(*op->getParentRegion()));
-  if (other == op->getBlock())
-    return false;
-  op->getBlock()->moveBefore(other);
-  return true;
-}
-
 /// Makes code unreachable. There, an op may use its own result.
 static bool makeUnreachable(Editor &editor) {
   Operation *op = editor.pickOp([](Operation *op) {
@@ -147,7 +134,6 @@ IRStrategies controlFlowStrategies() {
       {"block-add-edge", 1.5, addEdge},
       {"block-retarget", 2, retargetEdge},
       {"block-argument", 1, addBlockArgument},
-      {"block-reorder", 1, reorderBlocks},
       {"block-unreachable", 1, makeUnreachable}};
   return table;
 }

@@ -2,8 +2,6 @@
 
 #include "mlirfuzz/Mutate/IR/Editor.h"
 
-#include "mlir/IR/IRMapping.h"
-
 using namespace mlir;
 
 namespace mlirfuzz {
@@ -86,22 +84,6 @@ static bool emptyRegion(Editor &editor) {
   return true;
 }
 
-static bool copyRegion(Editor &editor) {
-  Operation *holder =
-      editor.pickOp([](Operation *op) { return op->getNumRegions() > 1; });
-  if (!holder)
-    return false;
-  Region &from = editor.random.pick(holder->getRegions());
-  Region &to = editor.random.pick(holder->getRegions());
-  if (&from == &to)
-    return false;
-  Region dropped;
-  dropped.takeBody(to);
-  IRMapping mapping;
-  from.cloneInto(&to, mapping);
-  return true;
-}
-
 static bool replaceTerminator(Editor &editor) {
   ArrayRef<Operation *> donors = editor.vocabulary.terminators();
   Operation *old = editor.pickOp(isTerminator);
@@ -161,7 +143,6 @@ IRStrategies regionStrategies() {
       {"region-nest", 4, nestInRegion},
       {"region-inline", 1, inlineRegion},
       {"region-empty", 1, emptyRegion},
-      {"region-copy", 0.5, copyRegion},
       {"region-terminator", 1, replaceTerminator},
       {"region-carried-value", 1.5, addCarriedValue}};
   return table;

@@ -361,7 +361,6 @@ static constexpr Strategy<TextEditor> kStrategies[] = {
     {"text-repeat-clause", 2, repeatSpan<findClauses>},
     {"text-repeat-op", 1, repeatSpan<findStatements>},
     {"text-swap-items", 2, swapSpans<findItems>},
-    {"text-swap-clauses", 1, swapSpans<findClauses>},
     {"text-swap-ops", 1, swapSpans<findStatements>},
     {"text-splice-tokens", 2, spliceSpan<findShortRuns>},
     {"text-splice-item", 4, spliceSpan<findItems>},

@@ -54,4 +54,5 @@ for number in range(int(count)):
 campaign.kill()
 campaign.wait()
 check()
+assert stored
 print(len(stored), "findings are whole")
