@@ -67,7 +67,7 @@ struct Bench {
             ours.empty() && !StringRef(frame.file).ends_with("Guard.cpp"))
           ours = frame.function + " " + frame.location();
       if (!StringRef(ours).contains("complaintAbout") &&
-          !StringRef(ours).contains("Workspace.cpp") &&
+          !StringRef(ours).contains("lib/Execute/") &&
           !StringRef(ours).contains("Vocabulary::type ") &&
           !StringRef(ours).contains("Vocabulary::attribute "))
         found.insert(fault.title + ", from " + ours + ", at index " +

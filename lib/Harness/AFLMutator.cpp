@@ -11,6 +11,8 @@
 #include <random>
 #include <string>
 #include <sys/socket.h>
+#include <unistd.h>
+#include <utility>
 
 using namespace mlirfuzz;
 
@@ -22,8 +24,8 @@ static constexpr unsigned kMutantsOfEntry = 500;
 namespace {
 struct Client {
   std::mt19937_64 random;
-  int socket;
-  unsigned requests;
+  int socket, twinSocket;
+  unsigned requests, hangUps;
   size_t mutantSize;
   uint8_t reply[kMaxPacket];
 };
@@ -45,7 +47,7 @@ void *afl_custom_init(void *, unsigned seed) {
   timeval patience{120, 0};
   setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
   setenv(kChannelVariable, std::to_string(ends[1]).c_str(), 1);
-  return new Client{std::mt19937_64(seed), ends[0], 0, 0, {}};
+  return new Client{std::mt19937_64(seed), ends[0], ends[1], 0, 0, 0, {}};
 }
 
 void afl_custom_deinit(void *client) { delete static_cast<Client *>(client); }
@@ -58,6 +60,9 @@ size_t afl_custom_fuzz(void *state, uint8_t *entry, size_t entrySize,
                        uint8_t **out, uint8_t *other, size_t otherSize,
                        size_t maxSize) {
   Client &client = *static_cast<Client *>(state);
+  // The twin has started. Without this copy of its end, we see when it is gone.
+  if (client.twinSocket >= 0)
+    close(std::exchange(client.twinSocket, -1));
   // The queue grows faster than afl-fuzz goes through it, so most chains start
   // from the random entry that it offers for splicing.
   iovec parent{entry, entrySize};
@@ -71,15 +76,17 @@ size_t afl_custom_fuzz(void *state, uint8_t *entry, size_t entrySize,
   msghdr message{};
   message.msg_iov = parts;
   message.msg_iovlen = std::size(parts);
-  ssize_t size = sendmsg(client.socket, &message, 0);
+  ssize_t size = sendmsg(client.socket, &message, MSG_NOSIGNAL);
   if (size > 0)
     do
       size = recv(client.socket, client.reply, sizeof(client.reply), 0);
     while (size < 0 && errno == EINTR);
-  if (size <= 0)
+  // At Ctrl-C afl-fuzz kills the twin, but asks on until the entry is done.
+  if (size <= 0 &&
+      ((size && errno == EAGAIN) || ++client.hangUps > kMutantsOfEntry))
     fail("gets no answer; the target must be an mlir-*-fuzzer-afl");
   *out = client.reply + 1;
-  return client.mutantSize = std::min<size_t>(size - 1, maxSize);
+  return client.mutantSize = size > 0 ? std::min<size_t>(size - 1, maxSize) : 0;
 }
 }
 // NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)

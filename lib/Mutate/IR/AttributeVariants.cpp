@@ -80,11 +80,26 @@ TypedAttr boundaryConstant(Type type, Random &random, Vocabulary &vocabulary,
   return nullptr;
 }
 
-AffineExpr mutateAffineExpr(AffineExpr expr, unsigned dims, unsigned symbols,
-                            Random &random) {
+static bool hasWideConstant(AffineExpr expr) {
+  bool found = false;
+  expr.walk([&](AffineExpr part) {
+    auto constant = dyn_cast<AffineConstantExpr>(part);
+    found |= constant && !llvm::isInt<32>(constant.getValue());
+  });
+  return found;
+}
+
+/// MLIR folds constants as it builds an expression, and may overflow. So one of
+/// over 32 bits goes only where `isAlone` says that it meets no other.
+static AffineExpr varyAffineExpr(AffineExpr expr, unsigned dims,
+                                 unsigned symbols, Random &random,
+                                 bool isAlone) {
   MLIRContext *context = expr.getContext();
   auto constant = [&] {
-    return getAffineConstantExpr(boundaryInteger(random, 4), context);
+    int64_t value = boundaryInteger(random, 4);
+    return getAffineConstantExpr(
+        isAlone ? value : std::clamp<int64_t>(value, INT32_MIN, INT32_MAX),
+        context);
   };
   auto leaf = [&] {
     size_t index = random.below(dims + symbols + 1);
@@ -92,11 +107,15 @@ AffineExpr mutateAffineExpr(AffineExpr expr, unsigned dims, unsigned symbols,
            : index < dims + symbols ? getAffineSymbolExpr(index - dims, context)
                                     : constant();
   };
+  if (hasWideConstant(expr) ||
+      (isa<AffineConstantExpr>(expr) && random.oneIn(2)))
+    return leaf();
+  isAlone &= isa<AffineDimExpr, AffineSymbolExpr>(expr);
   if (auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
       binary && random.oneIn(2))
     return getAffineBinaryOpExpr(
         expr.getKind(),
-        mutateAffineExpr(binary.getLHS(), dims, symbols, random),
+        varyAffineExpr(binary.getLHS(), dims, symbols, random, false),
         isa<AffineConstantExpr>(binary.getRHS()) ? constant()
                                                  : binary.getRHS());
   if (random.oneIn(3))
@@ -110,6 +129,11 @@ AffineExpr mutateAffineExpr(AffineExpr expr, unsigned dims, unsigned symbols,
       symbols && random.oneIn(3)
           ? getAffineSymbolExpr(random.below(symbols), context)
           : constant());
+}
+
+AffineExpr mutateAffineExpr(AffineExpr expr, unsigned dims, unsigned symbols,
+                            Random &random) {
+  return varyAffineExpr(expr, dims, symbols, random, /*isAlone=*/true);
 }
 
 /// Changes, drops, repeats or reorders items.
