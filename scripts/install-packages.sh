@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing.
 #
-#   install-packages.sh [test] [lint]
+#   install-packages.sh [test] [lint] [benchmark]
 #
 # Without arguments, those that the build and the product need.
 set -euo pipefail
@@ -14,9 +14,10 @@ for group in "$@"; do
     packages+=(libgtest-dev libgmock-dev llvm-22-tools python3 mlir-16-tools
       mlir-19-tools chromium chromium-driver python3-selenium zip unzip)
     ;;
+  benchmark) packages+=(python3 python3-matplotlib python3-psutil) ;;
   lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
   *)
-    echo "usage: $0 [test] [lint]" >&2
+    echo "usage: $0 [test] [lint] [benchmark]" >&2
     exit 2
     ;;
   esac

@@ -1,6 +1,7 @@
 #include "mlirfuzz/Campaign/Batch.h"
 
 #include "mlirfuzz/Campaign/Corpus.h"
+#include "mlirfuzz/Campaign/QueueTriage.h"
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Support/Fields.h"
 #include "mlirfuzz/Support/Text.h"
@@ -94,6 +95,10 @@ triageFiles(const Folder &folder, ArrayRef<std::string> paths,
   if (llvm::none_of(others, isInside))
     llvm::erase_if(*files, isInside);
 
+  // A campaign that was interrupted has left faults that await their replay.
+  if (!listFolder(folder.queue()).empty())
+    if (Error error = triageQueue(folder, options, Phase::Ending, now()))
+      return error;
   auto answers = mapWithTriagers(
       folder, options, earlier.size() + files->size(),
       [&](Triager &triager, size_t index) -> Expected<std::string> {

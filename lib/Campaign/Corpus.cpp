@@ -55,7 +55,7 @@ static Expected<std::string> minimize(StringRef corpus, const Target &target) {
   Settings settings;
   settings.defaultSeeds = false;
   Fuzzer fuzzer(target, settings);
-  std::vector<bool> seen(coverageCounters().size() * 8);
+  std::vector<bool> seen(coverageCounters().size());
   size_t kept = 0;
   for (const std::string &file : llvm::make_second_range(files)) {
     Expected<std::string> input = readFile(file);
@@ -64,8 +64,8 @@ static Expected<std::string> minimize(StringRef corpus, const Target &target) {
     Fuzzer::Result result = fuzzer.run(*input);
     bool stays = result.faultKey;
     for (Feature feature : result.features) {
-      stays |= !seen[feature];
-      seen[feature] = true;
+      stays |= !seen[edgeOf(feature)];
+      seen[edgeOf(feature)] = true;
     }
     kept += stays;
     if (std::error_code code = stays ? std::error_code() : fs::remove(file))

@@ -111,10 +111,13 @@ Expected<pid_t> Launch::start(const Folder &folder, Settings settings,
                    O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    // The replay has the full reports; here they would only cost time.
+    // The replay has the full reports; here they would only cost time. Freed
+    // memory and stack frames are held back only as far as the core's cache
+    // holds them.
     setenv("ASAN_OPTIONS",
            "abort_on_error=1:symbolize=0:malloc_context_size=0:"
-           "quarantine_size_mb=8:allocator_release_to_os_interval_ms=-1",
+           "quarantine_size_mb=1:thread_local_quarantine_size_kb=64:"
+           "max_uar_stack_size_log=16:allocator_release_to_os_interval_ms=-1",
            1);
     std::vector<char *> argv;
     argv.reserve(words.size() + 1);

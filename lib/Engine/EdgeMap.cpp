@@ -5,7 +5,6 @@
 
 #include "llvm/Support/Path.h"
 
-namespace fs = llvm::sys::fs;
 using llvm::sys::path::filename;
 
 namespace mlirfuzz {
@@ -15,29 +14,17 @@ static std::string readOrEmpty(StringRef path) {
 }
 
 Expected<EdgeMap> EdgeMap::open(StringRef folder) {
-  std::string path = joinPath(folder, filename(programPath()));
-  size_t size = coverageCounters().size();
   if (Error error = makeFolder(folder))
     return error;
   Expected<FileLock> lock =
       FileLock::acquire(joinPath(folder, ".lock"), /*wait=*/true);
   if (!lock)
     return lock.takeError();
-  // With all of its bytes written, a full disk cannot fail a later mark.
-  if (readOrEmpty(path).size() != size)
-    if (Error error = writeFile(path, std::string(size, '\0')))
-      return error;
-  Expected<fs::file_t> file =
-      fs::openNativeFileForReadWrite(path, fs::CD_OpenExisting, fs::OF_None);
-  if (!file)
-    return llvm::createFileError(path, file.takeError());
   EdgeMap map;
-  std::error_code code;
-  map.region = fs::mapped_file_region(*file, fs::mapped_file_region::readwrite,
-                                      size, 0, code);
-  std::ignore = fs::closeFile(*file);
-  if (code)
-    return llvm::createFileError(path, code);
+  if (Error error = mapFile(joinPath(folder, filename(programPath())),
+                            coverageCounters().size())
+                        .moveInto(map.region))
+    return error;
   return map;
 }
 

@@ -12,6 +12,17 @@
 
 namespace mlirfuzz {
 
+/// One input in this many is a harvested seed, until all have run. They are
+/// tests that pass, so they find a tenth of what their mutants do.
+static constexpr size_t kSweepInterval = 12;
+
+/// How many mutants start from a seed for each that starts from the corpus.
+/// Seeds yield most until each has had some dozens of mutants.
+static double seedPrior(size_t seeds, size_t mutantsOfSeeds) {
+  auto worth = static_cast<double>(30 * seeds + 1);
+  return 0.15 + 1.35 * worth / (worth + static_cast<double>(mutantsOfSeeds));
+}
+
 /// A usual input takes a millisecond. A replay decides whether one that takes
 /// this long really hangs.
 double Fuzzer::timeLimit(StringRef input) const {
@@ -25,6 +36,7 @@ struct Verdict {
   uint64_t faultKey;
   Stage stage;
   bool wantsAudit;
+  uint32_t ops;
 };
 } // namespace
 
@@ -101,18 +113,14 @@ Fuzzer::Result Fuzzer::call(Request request, StringRef input) {
       sandbox->call((Twine(char(request)) + input).str(),
                     timeLimit(input) * (request == Audit ? 4 : 1));
   if (!reply.answer)
-    return {Stage::Setup,
-            reply.crash.key,
-            reply.crash.cause == Crash::Hang,
-            false,
-            {}};
+    return {Stage::Setup, reply.crash.key, reply.crash.cause == Crash::Hang};
   Verdict verdict;
   memcpy(&verdict, reply.answer->data(), sizeof(verdict));
   StringRef rest = StringRef(*reply.answer).drop_front(sizeof(verdict));
   std::vector<Feature> features(rest.size() / sizeof(Feature));
   llvm::copy(rest, reinterpret_cast<char *>(features.data()));
-  return {verdict.stage, verdict.faultKey, false, verdict.wantsAudit,
-          std::move(features)};
+  return {verdict.stage,      verdict.faultKey, false,
+          verdict.wantsAudit, verdict.ops,      std::move(features)};
 }
 
 Fuzzer::Result Fuzzer::run(StringRef input) { return call(Run, input); }
@@ -156,7 +164,8 @@ std::string Fuzzer::handleMutate(StringRef parent, Random &random) {
   // The seeds take turns with mutants, so that mutation starts at once.
   ArrayRef<const Seed *> sweep = seeds.sweepOrder();
   if (progress->sweptSeeds < sweep.size() &&
-      (!sweep[progress->sweptSeeds]->isHarvested || random.oneIn(4))) {
+      (!sweep[progress->sweptSeeds]->isHarvested ||
+       random.oneIn(kSweepInterval))) {
     scores.use(sweepArm);
     return target.encode(
         restrict(sweep[progress->sweptSeeds++]->testCase, materials.focus));
@@ -166,11 +175,13 @@ std::string Fuzzer::handleMutate(StringRef parent, Random &random) {
   // The engine keeps only what adds coverage. Seeds that add none, because they
   // crash or because their code is not instrumented, are still worth mutating.
   std::optional<Case> start = llvm::expectedToOptional(target.decode(parent));
-  double seedWeight = 0.15 * scores.factor(seedArm);
+  double seedWeight = seedPrior(sweep.size(), progress->mutantsOfSeeds) *
+                      scores.factor(seedArm);
   bool wantsSeed =
       !start || StringRef(start->body).trim().empty() ||
       random.fraction() * (seedWeight + scores.factor(corpusArm)) < seedWeight;
   const Seed *seed = wantsSeed ? seeds.pick(random) : nullptr;
+  progress->mutantsOfSeeds += seed != nullptr;
   scores.use(seed ? seedArm : corpusArm);
   std::optional<Case> mutant =
       mutator->mutate(seed ? seed->testCase : start.value_or(Case()), random);
@@ -203,6 +214,7 @@ std::string Fuzzer::handleRun(StringRef input) {
   Dialects before;
   auto beforePasses = [&](mlir::Operation *root) {
     before = dialectsIn(root);
+    verdict.ops = countOps(root);
     if (target.testsPasses)
       llvm::fill(coverageCounters(), 0);
   };

@@ -29,10 +29,10 @@ namespace {
 struct Stack {
   static constexpr size_t kCapacity = 256;
   uintptr_t frames[kCapacity];
-  size_t depth;
+  size_t depth, limit;
 
   ArrayRef<uintptr_t> get() const { return {frames, depth}; }
-  void capture();
+  void capture(size_t limit = kCapacity);
   void keepCommonCallers(const Stack &other);
 };
 
@@ -50,8 +50,9 @@ struct State {
 
 static State state;
 
-void Stack::capture() {
+void Stack::capture(size_t limit) {
   depth = 0;
+  this->limit = limit;
   _Unwind_Backtrace(
       [](_Unwind_Context *context, void *argument) {
         auto &stack = *static_cast<Stack *>(argument);
@@ -62,7 +63,7 @@ void Stack::capture() {
           stack.depth = 0;
         if (address)
           stack.frames[stack.depth++] = address - !interrupted;
-        return stack.depth < kCapacity ? _URC_NO_REASON : _URC_END_OF_STACK;
+        return stack.depth < stack.limit ? _URC_NO_REASON : _URC_END_OF_STACK;
       },
       this);
 }
@@ -149,7 +150,8 @@ static void onSignal(int number, siginfo_t *info, void *) {
   static siginfo_t first;
   if (!std::exchange(state.handling, true)) {
     first = *info;
-    state.stack.capture();
+    // Unwinding is most of what a crash costs, and a key needs few frames.
+    state.stack.capture(state.describe ? Stack::kCapacity : 18);
   }
   auto address = reinterpret_cast<uintptr_t>(first.si_addr);
   constexpr uintptr_t slack = 1 << 20;

@@ -33,6 +33,8 @@ Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
       settings.feedback = false;
     else if (name == "byte-mutation")
       settings.structured = false;
+    else if (name == "count")
+      settings.count = value.str();
     else if (name == "known")
       settings.known.push_back(value.str());
     else if (const auto *place = llvm::find_if(

@@ -17,6 +17,7 @@ static constexpr auto yieldFields = [](auto &yield, auto visit) {
 static constexpr auto workerFields = [](auto &statistics, auto visit) {
   visit("inputs", statistics.inputs);
   visit("valid", statistics.valid);
+  visit("ops", statistics.ops);
   visit("faults", statistics.crashes);
   visit("hangs", statistics.hangs);
   visit("edges", statistics.edges);

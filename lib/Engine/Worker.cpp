@@ -6,7 +6,7 @@
 
 namespace mlirfuzz {
 
-static constexpr size_t kTokensOfInput = 3;
+static constexpr int64_t kRareHits = 12;
 /// The share of time for auditing inputs only because they are new.
 static constexpr double kAuditShare = 0.02;
 
@@ -16,47 +16,44 @@ static double unlessPaused(double seconds) {
   return seconds < 0.9 ? seconds : 0;
 }
 
-Worker::Worker(Fuzzer &fuzzer, const Settings &settings, size_t counterCount)
-    : fuzzer(fuzzer), settings(settings), dense(counterCount),
+Worker::Worker(Fuzzer &fuzzer, const Settings &settings)
+    : fuzzer(fuzzer), settings(settings), dense(kCounters),
       edges(exitOnError(EdgeMap::open(settings.edges))),
-      slots(coverageCounters().size() * 8), lastRun(now()) {}
+      slots(coverageCounters().size()), lastRun(now()) {}
 
 void Worker::signal(size_t token) {
   // libFuzzer and AFL++ have the same ranges.
   static constexpr uint8_t counts[] = {1, 2, 3, 4, 8, 16, 32, 128};
-  dense[token % dense.size()] = counts[token / dense.size()];
+  dense[token % kCounters] = counts[token / kCounters];
 }
 
-bool Worker::countFeatures(ArrayRef<Feature> features) {
-  SmallVector<Feature, 64> fresh;
+bool Worker::countEdges(ArrayRef<Feature> features) {
+  SmallVector<size_t, 64> fresh;
   for (Feature feature : features) {
-    Slot &slot = slots[feature];
+    size_t edge = edgeOf(feature);
+    Slot &slot = slots[edge];
     if (!slot.isSeen) {
-      fresh.push_back(feature);
-      statistics.edges +=
-          llvm::none_of(ArrayRef(slots).slice(feature & ~7U, 8),
-                        [](Slot other) { return other.isSeen; });
+      fresh.push_back(edge);
       slot.isSeen = true;
-      edges.mark(feature >> 3);
+      edges.mark(edge);
     } else if (slot.hitsLeft) {
       --slot.hitsLeft;
       signal(slot.token);
     }
   }
-  size_t count = settings.feedback ? std::min({fresh.size(), kTokensOfInput,
-                                               dense.size() * 8 - usedTokens})
-                                   : 0;
-  for (size_t index = 0; index < count; ++index) {
-    // The features are in the order of the code, so these are far apart.
-    Slot &slot = slots[fresh[index * fresh.size() / count]];
+  statistics.edges += static_cast<int64_t>(fresh.size());
+  if (fresh.empty() || !settings.feedback)
+    return false;
+  if (usedTokens < kCounters * 8) {
+    Slot &slot = slots[fresh[fresh.size() / 2]];
     slot.token = usedTokens++;
     slot.hitsLeft = UINT8_MAX;
     signal(slot.token);
   }
-  return !fresh.empty();
+  return true;
 }
 
-bool Worker::report(const Fuzzer::Result &result, StringRef input) {
+int64_t Worker::report(const Fuzzer::Result &result, StringRef input) {
   ++(result.isHang ? statistics.hangs : statistics.crashes);
   std::string key = fuzzer.getTarget().name.str() + "." +
                     llvm::utohexstr(result.faultKey, /*LowerCase=*/true, 16);
@@ -70,15 +67,16 @@ bool Worker::report(const Fuzzer::Result &result, StringRef input) {
                              Twine(result.isHang ? "slow." : "fault.") + key +
                                  "." + Twine(getpid()) + "." + Twine(hits)),
                     testCase->pack()));
-  return mainKeys.insert(result.faultKey >> kDetailBits).second;
+  return ++hitsOfMainKey[result.faultKey >> kDetailBits];
 }
 
 Worker::Result Worker::run(StringRef input) {
   double started = now();
   size_t tokensBefore = usedTokens;
   Fuzzer::Result result = fuzzer.run(input);
-  bool isNewCoverage = !result.faultKey && countFeatures(result.features);
-  bool isNewFault = result.faultKey && report(result, input);
+  bool isNewCoverage = !result.faultKey && countEdges(result.features);
+  int64_t hits = result.faultKey ? report(result, input) : 0;
+  bool isNewFault = hits == 1;
   bool isValid = result.stage >= Stage::Pass || result.faultKey;
 
   // The time since the last run includes the mutation.
@@ -89,6 +87,7 @@ Worker::Result Worker::run(StringRef input) {
                             isValid);
   ++statistics.inputs;
   statistics.valid += isValid;
+  statistics.ops += result.ops;
   statistics.seconds += seconds;
   statistics.mutationSeconds += std::min(seconds, started - lastRun);
   if (result.faultKey && !isNewFault)
@@ -106,7 +105,8 @@ Worker::Result Worker::run(StringRef input) {
   if ((lastRun = now()) > lastPublished + 1)
     publish();
   return {result.faultKey ? std::nullopt : std::optional(result.stage),
-          usedTokens > tokensBefore};
+          usedTokens > tokensBefore,
+          hits && hits <= kRareHits && !result.isHang};
 }
 
 void Worker::publish() {

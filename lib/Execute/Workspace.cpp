@@ -24,6 +24,12 @@ const DialectRegistry &projectRegistry() {
   return registry;
 }
 
+size_t countOps(Operation *root) {
+  size_t count = 0;
+  root->walk([&](Operation *) { ++count; });
+  return count;
+}
+
 static std::string print(Operation *op, const OpPrintingFlags &flags) {
   std::string text;
   llvm::raw_string_ostream(text) << OpWithFlags(op, flags);

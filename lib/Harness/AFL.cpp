@@ -40,10 +40,6 @@ int __afl_sharedmem_fuzzing = 1;
                                              kDeferred[] =
                                                  "##SIG_AFL_DEFER_FORKSRV##";
 
-/// afl-fuzz goes through this many bytes for each entry when it culls its
-/// queue.
-static constexpr size_t kWorkerCounters = 1 << 15;
-
 /// AFL++ keeps the first byte of its map for itself.
 static llvm::MutableArrayRef<uint8_t> aflCounters() {
   return {__afl_area_ptr + 1, __afl_map_size - 1};
@@ -109,7 +105,7 @@ static void reportCoverageOfCrashes() {
 static void fuzzAlone(Harness &harness) {
   serveMutations(harness, nullptr);
   auto run = [&](StringRef input) {
-    harness.settle(input, harness.runHere(input, Workspace::Mode::Reused));
+    harness.settle(input, {harness.runHere(input, Workspace::Mode::Reused)});
     return takeFeatures();
   };
   run("");
@@ -133,7 +129,7 @@ static void fuzzInCampaign(Harness &harness) {
   harness.fuzzer();
   SharedCorpus corpus(harness.settings.corpus);
   serveMutations(harness, &corpus);
-  Worker worker(harness.fuzzer(), harness.settings, kWorkerCounters);
+  Worker worker(harness.fuzzer(), harness.settings);
   Shared<bool> hasStarted;
   pid_t engine = getppid();
   // What the counters stand for is lost with the worker.
@@ -142,13 +138,13 @@ static void fuzzInCampaign(Harness &harness) {
       kill(engine, SIGTERM);
   };
   std::string last;
-  forEachInput(kWorkerCounters, start, [&](StringRef input) {
+  forEachInput(Worker::kCounters, start, [&](StringRef input) {
     // afl-fuzz repeats a new input to calibrate it, but it is new only once.
     if (input != last) {
       last = input.str();
       llvm::fill(worker.counters(), 0);
       Worker::Result result = worker.run(input);
-      if (harness.settle(input, result.stage) && result.isNew)
+      if (harness.settle(input, result) && result.isNew)
         exitOnError(corpus.add(input));
     }
     llvm::copy(worker.counters(), aflCounters().begin());

@@ -1,6 +1,7 @@
 #include "mlirfuzz/Harness/Harness.h"
 
 #include "mlirfuzz/Execute/Execute.h"
+#include "mlirfuzz/Support/Files.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -28,6 +29,8 @@ Harness::Harness(ArrayRef<const char *> commandLine)
     : settings(exitOnError(Settings::parse(commandLine.drop_front()))),
       target(targetOfProgram(commandLine[0])) {
   exitOnError(settings.check());
+  if (!settings.count.empty())
+    counts = exitOnError(mapFile(settings.count, 2 * sizeof(uint64_t)));
 }
 
 Fuzzer &Harness::fuzzer() {
@@ -37,15 +40,27 @@ Fuzzer &Harness::fuzzer() {
 }
 
 std::string Harness::next(StringRef parent, Random &random) {
-  if (llvm::xxh3_64bits(parent) != *deadEnd || lastParent.empty() ||
-      random.oneIn(8))
+  // With neither seeds nor a mutator, all is left to the engine.
+  if (!settings.structured && !settings.defaultSeeds && settings.seeds.empty())
+    return "";
+  if (llvm::xxh3_64bits(parent) != deadEnd->hash || lastParent.empty() ||
+      random.fraction() < deadEnd->chance)
     lastParent = parent.str();
   return fuzzer().next(lastParent, random.bits());
 }
 
-bool Harness::settle(StringRef input, std::optional<Stage> stage) {
+bool Harness::settle(StringRef input, const Worker::Result &result) {
+  std::optional<Stage> stage = result.stage;
+  if (counts) {
+    auto *numbers = reinterpret_cast<uint64_t *>(counts.data());
+    ++numbers[0];
+    numbers[1] += stage >= Stage::Pass;
+  }
+  // Near a rare fault there are often others; near a common one, more of it.
   if (stage < Stage::Pass)
-    *deadEnd = llvm::xxh3_64bits(input);
+    *deadEnd = {llvm::xxh3_64bits(input), stage                ? 0.125
+                                          : result.isRareFault ? 0.75
+                                                               : 0};
   return stage && settings.feedback &&
          (!target.testsPasses || *stage >= Stage::Pass);
 }

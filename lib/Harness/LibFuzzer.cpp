@@ -44,9 +44,7 @@ static void startAlone() {
     screen = new Screen(*harness, exitOnError(KnownFindings::read(files)));
 }
 
-static std::optional<Stage> run(StringRef input) {
-  if (worker)
-    return worker->run(input).stage;
+static std::optional<Stage> runAlone(StringRef input) {
   if (screen)
     return screen->run(input);
   // Files that are run one by one get a context as mlir-opt has it.
@@ -64,7 +62,8 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
     startAlone();
     return 0;
   }
-  worker = new Worker(harness->fuzzer(), harness->settings, 1 << 16);
+  worker = new Worker(harness->fuzzer(), harness->settings);
+  atexit([] { worker->publish(); });
   __real___sanitizer_cov_8bit_counters_init(worker->counters().begin(),
                                             worker->counters().end());
   return 0;
@@ -72,7 +71,9 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   StringRef input = llvm::toStringRef(ArrayRef(data, size));
-  return harness->settle(input, run(input)) ? 0 : -1;
+  Worker::Result result =
+      worker ? worker->run(input) : Worker::Result{runAlone(input)};
+  return harness->settle(input, result) ? 0 : -1;
 }
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size,

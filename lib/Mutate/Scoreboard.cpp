@@ -3,7 +3,7 @@
 namespace mlirfuzz {
 
 /// Crashes are the goal; coverage is only the way there.
-static constexpr double kCrashReward = 20;
+static constexpr double kCrashReward = 100;
 /// Each arm starts as if it had earned its group's rate for this long, so that
 /// one lucky input does not decide its weight.
 static constexpr double kPriorSeconds = 0.3;
@@ -30,7 +30,7 @@ double Scoreboard::factor(Arm arm) const {
 void Scoreboard::countAttempt(Arm arm, bool valid) {
   ++counts->rows[arm].tried;
   counts->rows[arm].valid += valid;
-  counts->attemptCounted = true;
+  counts->rows[arm].countsAttempts = true;
 }
 
 void Scoreboard::use(Arm arm) {
@@ -41,11 +41,10 @@ void Scoreboard::use(Arm arm) {
 
 void Scoreboard::settle(double seconds, bool newCoverage, double newFault,
                         bool valid) {
-  bool counted = std::exchange(counts->attemptCounted, false);
   for (Arm arm :
        ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))
     for (Row *row : {&counts->rows[arm], &counts->totals[arms[arm].first]}) {
-      if (!counted || arms[arm].first != Strategy) {
+      if (!row->countsAttempts) {
         ++row->tried;
         row->valid += valid;
       }

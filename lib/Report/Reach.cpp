@@ -70,9 +70,6 @@ static void tallyEdges(const ReachedEdges &edges, json::Object &out) {
   if (!program || pointsOf(*program->getBinary()).size() != edges.bytes.size())
     return;
   auto dwarf = llvm::DWARFContext::create(*program->getBinary());
-  using Specifier = llvm::DILineInfoSpecifier;
-  Specifier onlyFile(Specifier::FileLineInfoKind::RelativeFilePath,
-                     Specifier::FunctionNameKind::None);
   Table libraries, files;
   SmallVector<Tally *, 2> current;
   for (auto [point, isReached] :
@@ -82,10 +79,18 @@ static void tallyEdges(const ReachedEdges &edges, json::Object &out) {
                      : nullptr;
     StringRef unitName = unit ? unit->getUnitDIE().getShortName() : "";
     // The linker has sent the entry of Operation::fold to our probe.
-    if (unit && !unitName.ends_with("Execute/Probe.cpp"))
-      if (auto info = dwarf->getLineInfoForAddress({point.address}, onlyFile))
-        current = {&libraries[libraryOf(unitName)],
-                   &files[fileOf(info->FileName)]};
+    const auto *lines = unit && !unitName.ends_with("Execute/Probe.cpp")
+                            ? dwarf->getLineTableForUnit(unit)
+                            : nullptr;
+    // Asking the context would also index each inlined function.
+    if (llvm::DILineInfo info;
+        lines &&
+        lines->getFileLineInfoForAddress(
+            {point.address}, /*Approximate=*/false, unit->getCompilationDir(),
+            llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath,
+            info))
+      current = {&libraries[libraryOf(unitName)],
+                 &files[fileOf(info.FileName)]};
     for (Tally *tally : current) {
       ++tally->total;
       tally->reached += isReached;

@@ -36,20 +36,19 @@ std::vector<Feature> takeFeatures() {
                        (llvm::bit_width(*counter) - 1));
     *counter = 0;
   };
-  // Nearly all counters are zero, so look at many at once.
-  constexpr size_t words = 4, stride = words * sizeof(uint64_t);
+  // Nearly all counters are zero, so look at a cache line of them at once.
+  using Line = uint8_t __attribute__((ext_vector_type(64)));
+  using Flags = bool __attribute__((ext_vector_type(64)));
   uint8_t *block = countersBegin;
-  for (; block + stride <= countersEnd; block += stride) {
-    uint64_t bits[words];
-    __builtin_memcpy_inline(bits, block, stride);
-    if (!(bits[0] | bits[1] | bits[2] | bits[3]))
+  for (; block + sizeof(Line) <= countersEnd; block += sizeof(Line)) {
+    Line line;
+    __builtin_memcpy_inline(&line, block, sizeof(line));
+    if (!__builtin_reduce_or(line))
       continue;
-    for (size_t word = 0; word < words; ++word)
-      while (bits[word]) {
-        int byte = llvm::countr_zero(bits[word]) / 8;
-        bits[word] &= ~(uint64_t(0xff) << byte * 8);
-        take(block + word * sizeof(uint64_t) + byte);
-      }
+    for (auto set =
+             __builtin_bit_cast(uint64_t, __builtin_convertvector(line, Flags));
+         set; set &= set - 1)
+      take(block + llvm::countr_zero(set));
   }
   for (; block < countersEnd; ++block)
     if (*block)
@@ -60,7 +59,7 @@ std::vector<Feature> takeFeatures() {
 void setCounters(llvm::MutableArrayRef<uint8_t> counters,
                  ArrayRef<Feature> features) {
   for (Feature feature : features)
-    counters[feature >> 3] = 1 << (feature & 7);
+    counters[edgeOf(feature)] = 1 << (feature & 7);
 }
 
 } // namespace mlirfuzz

@@ -1,6 +1,5 @@
 #include "mlirfuzz/Support/Files.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -60,6 +59,24 @@ Error writeFile(const Twine &path, StringRef contents) {
 
 Error writeJSON(const Twine &path, const llvm::json::Value &value) {
   return writeFile(path, llvm::formatv("{0:2}\n", value).str());
+}
+
+Expected<fs::mapped_file_region> mapFile(const Twine &path, size_t size) {
+  // With all of its bytes written, a full disk cannot fail a later change.
+  if (uint64_t old = 0; fs::file_size(path, old) || old != size)
+    if (Error error = writeFile(path, std::string(size, '\0')))
+      return error;
+  Expected<fs::file_t> file =
+      fs::openNativeFileForReadWrite(path, fs::CD_OpenExisting, fs::OF_None);
+  if (!file)
+    return llvm::createFileError(path, file.takeError());
+  std::error_code code;
+  fs::mapped_file_region region(*file, fs::mapped_file_region::readwrite, size,
+                                0, code);
+  std::ignore = fs::closeFile(*file);
+  if (code)
+    return llvm::createFileError(path, code);
+  return region;
 }
 
 Error makeFolder(const Twine &path) {

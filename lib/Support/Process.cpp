@@ -18,7 +18,8 @@ namespace mlirfuzz {
 pid_t forkChild(function_ref<int()> body) {
   llvm::outs().flush();
   pid_t parent = getpid();
-  pid_t child = fork();
+  // fork() would have ASan lock and unlock a million buckets, against threads.
+  pid_t child = _Fork();
   if (child < 0)
     llvm::reportFatalUsageError("cannot start a process: " +
                                 Twine(llvm::sys::StrError()));

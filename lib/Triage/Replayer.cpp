@@ -48,8 +48,9 @@ static std::string runFresh(StringRef request) {
   if (request[0] == ListEdges) {
     std::string addresses;
     for (Feature feature : takeFeatures())
-      addresses +=
-          "0x" + llvm::utohexstr(coveragePoints()[feature >> 3].address) + " ";
+      addresses += "0x" +
+                   llvm::utohexstr(coveragePoints()[edgeOf(feature)].address) +
+                   " ";
     return addresses;
   }
   std::string answer = answerFor(outcome);

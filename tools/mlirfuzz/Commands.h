@@ -4,6 +4,7 @@
 #define MLIRFUZZ_TOOLS_MLIRFUZZ_COMMANDS_H
 
 #include "mlirfuzz/Campaign/Triager.h"
+#include "mlirfuzz/Engine/Settings.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -34,6 +35,17 @@ struct TriageFlags {
   cl::opt<unsigned> jobs;
   cl::list<std::string> tools, known;
   cl::opt<bool> noReduce, failOnNew;
+};
+
+/// The options of a command that makes mutants.
+struct MutationFlags {
+  explicit MutationFlags(Command &command);
+  Settings settings();
+  uint64_t randomSeed() const;
+
+  cl::list<std::string> seeds, passes, dialects;
+  cl::opt<bool> noDefaultSeeds;
+  cl::opt<uint64_t> seed;
 };
 
 /// Finishes the findings unless `interrupted`, writes the reports and prints

@@ -11,6 +11,7 @@ namespace mlirfuzz {
 static Status run();
 static Command command("run", "Fuzz, and triage what is found", run);
 static TriageFlags flags(command);
+static MutationFlags mutation(command);
 static cl::list<std::string> targets(cl::Positional, cl::sub(command),
                                      cl::desc("[TARGET...]"));
 static cl::opt<std::string> duration(
@@ -20,21 +21,6 @@ static cl::opt<std::string>
     engine("engine", cl::sub(command), cl::init("libfuzzer"),
            cl::value_desc("libfuzzer|afl|both"),
            cl::desc("The fuzzing engine (default: libfuzzer)"));
-static cl::list<std::string>
-    seeds("seeds", cl::sub(command), cl::value_desc("PATH"),
-          cl::desc("A file or a folder of further seeds"));
-static cl::opt<bool> noDefaultSeeds(
-    "no-default-seeds", cl::sub(command),
-    cl::desc("Leave out the project's seeds and upstream's tests"));
-static cl::list<std::string> passes("passes", cl::sub(command),
-                                    cl::CommaSeparated, cl::value_desc("A,B"),
-                                    cl::desc("Run only these passes"));
-static cl::list<std::string>
-    dialects("dialects", cl::sub(command), cl::CommaSeparated,
-             cl::value_desc("A,B"), cl::desc("Concentrate on these dialects"));
-static cl::opt<uint64_t>
-    seed("seed", cl::sub(command), cl::value_desc("N"),
-         cl::desc("The seed of the random numbers (default: a random one)"));
 static cl::opt<std::string>
     until("until", cl::sub(command), cl::value_desc("TEXT"),
           cl::desc("Stop at the first new finding with TEXT in its title"));
@@ -70,12 +56,14 @@ static Expected<CampaignOptions> readOptions() {
       options.targets.push_back(target);
   // Only one target takes its passes from the user.
   if (targets.empty())
-    options.targets = passes.empty() ? availableTargets()
-                                     : std::vector<std::string>{"passes"};
-  options.settings = {
-      seeds, !noDefaultSeeds, {passes, dialects}, !noFeedback, !byteMutation};
+    options.targets = mutation.passes.empty()
+                          ? availableTargets()
+                          : std::vector<std::string>{"passes"};
+  options.settings = mutation.settings();
+  options.settings.feedback = !noFeedback;
+  options.settings.structured = !byteMutation;
   options.jobs = flags.jobs;
-  options.seed = seed.getNumOccurrences() ? seed : std::random_device()();
+  options.seed = mutation.randomSeed();
   options.until = until;
   if (duration.getNumOccurrences())
     if (Error error = parseDuration(duration).moveInto(options.seconds))

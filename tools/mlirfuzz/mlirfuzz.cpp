@@ -54,6 +54,29 @@ Expected<TriageOptions> TriageFlags::get() const {
   return options;
 }
 
+MutationFlags::MutationFlags(Command &command)
+    : seeds("seeds", cl::sub(command), cl::value_desc("PATH"),
+            cl::desc("A file or a folder of further seeds")),
+      passes("passes", cl::sub(command), cl::CommaSeparated,
+             cl::value_desc("A,B"), cl::desc("Run only these passes")),
+      dialects("dialects", cl::sub(command), cl::CommaSeparated,
+               cl::value_desc("A,B"),
+               cl::desc("Concentrate on these dialects")),
+      noDefaultSeeds(
+          "no-default-seeds", cl::sub(command),
+          cl::desc("Leave out the project's seeds and upstream's tests")),
+      seed("seed", cl::sub(command), cl::value_desc("N"),
+           cl::desc("The seed of the random numbers (default: a random one)")) {
+}
+
+Settings MutationFlags::settings() {
+  return {seeds, !noDefaultSeeds, {passes, dialects}};
+}
+
+uint64_t MutationFlags::randomSeed() const {
+  return seed.getNumOccurrences() ? seed : std::random_device()();
+}
+
 Status conclude(const Folder &folder, const TriageFlags &flags,
                 const TriageOptions &options, bool interrupted) {
   if (Error error =

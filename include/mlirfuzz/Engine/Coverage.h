@@ -22,6 +22,7 @@ ArrayRef<CoveragePoint> coveragePoints();
 /// An edge's index in the upper bits, and in the lowest three the power of two
 /// of how often it ran.
 using Feature = uint32_t;
+inline size_t edgeOf(Feature feature) { return feature >> 3; }
 
 /// The features of the counters that are not zero. Zeroes them.
 std::vector<Feature> takeFeatures();

@@ -27,6 +27,8 @@ public:
     bool isHang = false;
     /// Whether the input is worth running through audit().
     bool wantsAudit = false;
+    /// How many ops the input has, if it is valid.
+    uint32_t ops = 0;
     std::vector<Feature> features;
   };
   Result run(StringRef input);
@@ -59,7 +61,7 @@ private:
   Scoreboard::Arm sweepArm, seedArm, corpusArm;
 
   struct Progress {
-    size_t sweptSeeds;
+    size_t sweptSeeds, mutantsOfSeeds;
     /// The passes and dialects that have been audited.
     SharedSet audited;
   };

@@ -17,6 +17,8 @@ struct Settings {
   bool feedback = true, structured = true;
   /// Alone: files of the signatures to go on after.
   std::vector<std::string> known;
+  /// For measurements: a file in which to count inputs, and the valid ones.
+  std::string count;
   /// In a campaign: the places in its folder.
   std::string queue, statistics, corpus, edges;
 

@@ -13,6 +13,8 @@ namespace mlirfuzz {
 
 struct WorkerStatistics {
   int64_t inputs = 0, valid = 0, crashes = 0, hangs = 0, edges = 0;
+  /// In all valid inputs.
+  int64_t ops = 0;
   /// Time spent on inputs with a fault that had been seen before, and on all.
   double secondsOnKnownFaults = 0, seconds = 0;
   /// Of that time, what was not spent on running the input, and beyond it.

@@ -12,20 +12,25 @@ namespace mlirfuzz {
 
 class Worker {
 public:
-  Worker(Fuzzer &fuzzer, const Settings &settings, size_t counterCount);
+  Worker(Fuzzer &fuzzer, const Settings &settings);
 
-  /// The engine's counters. There are more features than an engine can tell
-  /// apart, and its schedule spends time on each. So of the features that an
-  /// input is the first to have, a few stand for all, and each gets one of the
-  /// eight ranges of a counter. Once those are used up, nothing more is new to
-  /// the engine, which bounds its corpus.
+  /// Engines go through all counters for each input, and afl-fuzz also for each
+  /// entry when it culls its queue.
+  static constexpr size_t kCounters = 1 << 14;
+  /// The engine's counters. There are more edges than an engine can tell apart,
+  /// and its schedule spends time on each. So of the edges that an input is the
+  /// first to reach, one stands for all, and gets one of the eight ranges of a
+  /// counter. Once those are used up, nothing more is new to the engine, which
+  /// bounds its corpus.
   llvm::MutableArrayRef<uint8_t> counters() { return dense; }
 
   struct Result {
     /// How far the input got; none if it had a fault.
     std::optional<Stage> stage;
     /// Whether the counters show it to be new.
-    bool isNew;
+    bool isNew = false;
+    /// Whether it had a fault that few inputs have had.
+    bool isRareFault = false;
   };
   /// Runs `input` and adds to the counters.
   Result run(StringRef input);
@@ -35,9 +40,9 @@ public:
 
 private:
   void signal(size_t token);
-  bool countFeatures(ArrayRef<Feature> features);
-  /// Returns whether the fault is new in more than a detail.
-  bool report(const Fuzzer::Result &result, StringRef input);
+  bool countEdges(ArrayRef<Feature> features);
+  /// Returns how many inputs have had the fault, details aside.
+  int64_t report(const Fuzzer::Result &result, StringRef input);
 
   Fuzzer &fuzzer;
   const Settings &settings;
@@ -45,11 +50,11 @@ private:
   std::vector<uint8_t> dense;
   size_t usedTokens = 0;
   EdgeMap edges;
-  llvm::DenseSet<uint64_t> mainKeys;
-  /// What is known of one feature.
+  llvm::DenseMap<uint64_t, int64_t> hitsOfMainKey;
+  /// What is known of one edge.
   struct Slot {
     uint32_t token : 23, isSeen : 1;
-    /// An engine learns only from rare features, so common ones fall silent.
+    /// An engine learns only from rare edges, so common ones fall silent.
     uint32_t hitsLeft : 8;
   };
   std::vector<Slot> slots;

@@ -15,6 +15,9 @@ namespace mlirfuzz {
 
 using OwnedOp = mlir::OwningOpRef<mlir::Operation *>;
 
+/// The number of ops in `root`, with itself.
+size_t countOps(mlir::Operation *root);
+
 /// `op` in generic form, which needs neither valid IR nor the ops' own printers
 /// and parsers.
 std::string printGeneric(mlir::Operation *op);

@@ -3,7 +3,7 @@
 #ifndef MLIRFUZZ_HARNESS_HARNESS_H
 #define MLIRFUZZ_HARNESS_HARNESS_H
 
-#include "mlirfuzz/Engine/Fuzzer.h"
+#include "mlirfuzz/Engine/Worker.h"
 
 namespace mlirfuzz {
 
@@ -18,11 +18,10 @@ public:
   bool isFuzzing() const { return lazyFuzzer.has_value(); }
 
   /// A mutant of `parent`, or a seed. Engines mutate each mutant further, so in
-  /// the place of a dead end this takes the parent before it.
+  /// the place of a dead end this often takes the parent before it.
   std::string next(StringRef parent, Random &random);
-  /// Takes note of how far `input` got; of none after a fault. Returns whether
-  /// the corpus may have it.
-  bool settle(StringRef input, std::optional<Stage> stage);
+  /// Takes note of what `input` did. Returns whether the corpus may have it.
+  bool settle(StringRef input, const Worker::Result &result);
 
   /// Runs `input` in this process, which a fault ends.
   Stage runHere(StringRef input, Workspace::Mode mode);
@@ -35,8 +34,15 @@ private:
   std::optional<Workspace> workspace;
   size_t runsInWorkspace = 0;
   std::string lastParent;
-  /// A hash. Under AFL++ one process mutates and another runs.
-  Shared<uint64_t> deadEnd;
+  struct DeadEnd {
+    uint64_t hash;
+    /// That it is mutated further all the same.
+    double chance;
+  };
+  /// Under AFL++ one process mutates and another runs.
+  Shared<DeadEnd> deadEnd;
+  /// The file of --count, which outlives any crash.
+  llvm::sys::fs::mapped_file_region counts;
 };
 
 } // namespace mlirfuzz

@@ -46,12 +46,13 @@ private:
   struct Row : Yield {
     /// These fade with time.
     double recentReward, recentSeconds;
+    /// Whether `tried` and `valid` are of attempts, rather than of inputs.
+    bool countsAttempts;
   };
   struct Counts {
     Row rows[kMaxArms], totals[GroupCount];
     Arm current[kMaxCurrent];
     size_t currentCount;
-    bool attemptCounted;
     double secondsSinceFade;
   };
   std::vector<std::pair<Group, std::string>> arms;

@@ -5,6 +5,7 @@
 
 #include "mlirfuzz/Support/LLVM.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 
 namespace mlirfuzz {
@@ -28,6 +29,11 @@ Error readJSON(const Twine &path, T &out) {
 /// Replaces `path` atomically: a reader sees the old or the new contents.
 Error writeFile(const Twine &path, StringRef contents);
 Error writeJSON(const Twine &path, const llvm::json::Value &value);
+
+/// Maps `path` for writing, shared with all who do so. A file that is missing
+/// or has another size is first replaced by `size` zeros.
+Expected<llvm::sys::fs::mapped_file_region> mapFile(const Twine &path,
+                                                    size_t size);
 
 Error makeFolder(const Twine &path);
 

@@ -12,7 +12,12 @@ using namespace mlir;
 namespace mlirfuzz {
 
 /// Larger programs are slower and no more likely to crash.
-static constexpr size_t kMaxOps = 64;
+static constexpr size_t kMaxOps = 28;
+/// A pass's output may be larger, since lowering makes several ops of one.
+static constexpr size_t kMaxLoweredOps = 64;
+/// The chance of a further edit to a mutant. Most crashes lie several
+/// edits away from a test, and an edit costs less than a run.
+static constexpr double kFurtherEdit = 0.6;
 
 std::vector<Strategy<Editor>> irStrategies(bool keepValid) {
   std::vector<Strategy<Editor>> all;
@@ -52,6 +57,8 @@ protected:
 
 private:
   void learn(const Seed &seed);
+  /// A copy of `original` after one strategy; null if none succeeds.
+  OwnedOp edit(Operation *original, bool mustVerify, Random &random);
 
   Vocabulary vocabulary;
   StrategySet<Editor> strategies;
@@ -120,6 +127,27 @@ void IRMutator::finish(Case &result, OwnedOp module) {
     workspace.remember(result.body, std::move(module));
 }
 
+OwnedOp IRMutator::edit(Operation *original, bool mustVerify, Random &random) {
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    OwnedOp module = original->clone();
+    Editor editor(cast<ModuleOp>(*module), random, vocabulary, materials);
+    size_t limit = std::max(kMaxOps, editor.size());
+    std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
+    if (!arm || countOps(*module) > limit + 1)
+      continue;
+    bool isFit = !mustVerify || !editor.complaintAbout(*module);
+    if (keepValid)
+      materials.scores.countAttempt(*arm, isFit);
+    if (!isFit)
+      continue;
+    materials.scores.use(*arm);
+    if (editor.subject)
+      materials.seeds.charge(*(subject = editor.subject));
+    return module;
+  }
+  return nullptr;
+}
+
 std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
   materials.inVerifier = nullptr;
   ModuleOp original = open(parent, random);
@@ -129,29 +157,19 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
       (invalid = workspace.parse(parent.body)))
     original = cast<ModuleOp>(*invalid);
 
-  for (int attempt = 0; attempt < 8; ++attempt) {
-    OwnedOp module = original->clone();
-    Editor editor(cast<ModuleOp>(*module), random, vocabulary, materials);
-    size_t limit = std::max(kMaxOps, editor.size());
-    std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
-    size_t size = 0;
-    module->walk([&](Operation *) { ++size; });
-    if (!arm || size > limit + 1)
-      continue;
-    if (keepValid) {
-      bool isValid = !editor.complaintAbout(*module);
-      materials.scores.countAttempt(*arm, isValid);
-      if (!isValid)
-        continue;
-    }
-    materials.scores.use(*arm);
-    if ((subject = editor.subject))
-      materials.seeds.charge(*subject);
-    Case result{Format::Text, {parent.pipeline.steps, flags}, ""};
-    finish(result, std::move(module));
-    return result;
+  OwnedOp module;
+  for (bool isLast = false; !isLast;) {
+    // Strategies rely on valid IR, so only the last edit may break it.
+    isLast = invalid || random.fraction() >= kFurtherEdit;
+    if (OwnedOp edited = edit(module ? *module : original.getOperation(),
+                              keepValid || !isLast, random))
+      module = std::move(edited);
   }
-  return std::nullopt;
+  if (!module)
+    return std::nullopt;
+  Case result{Format::Text, {parent.pipeline.steps, flags}, ""};
+  finish(result, std::move(module));
+  return result;
 }
 
 std::optional<Case> IRMutator::salvage() {
@@ -167,9 +185,7 @@ std::optional<Case> IRMutator::salvage() {
 std::optional<Case> IRAndPipelineMutator::lower(const Case &parent) {
   OwnedOp output;
   auto keep = [&](Operation *root) {
-    size_t size = 0;
-    root->walk([&](Operation *) { ++size; });
-    if (size <= kMaxOps)
+    if (countOps(root) <= kMaxLoweredOps)
       output = root->clone();
   };
   execute(workspace, parent, {/*useCache=*/true, /*print=*/false, {}, keep});

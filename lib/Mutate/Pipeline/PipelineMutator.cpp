@@ -114,7 +114,8 @@ PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
   auto entries = affinity->getArrayRef();
   size_t index =
       entries[random.weighted(entries.size(), [&](size_t at) {
-        return std::sqrt(entries[at].second) *
+        // What the seeds pair often has been tested most, so it gains little.
+        return std::sqrt(std::sqrt(entries[at].second)) *
                materials.scores.factor(passes[entries[at].first].arm);
       })].first;
   PassStep step{PassCatalog::get().passes()[index].name, {}, {}};

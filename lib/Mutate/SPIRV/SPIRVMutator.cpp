@@ -136,10 +136,12 @@ public:
         SPIRVModule::decode(parent.body)
             .value_or(SPIRVModule{{spv::MagicNumber, 0x10000, 0, 1, 0}, {}}),
         random, materials.seeds, grammar, commonOpcodes};
-    std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
-    if (!arm)
-      return std::nullopt;
-    materials.scores.use(*arm);
+    do {
+      std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
+      if (!arm)
+        return std::nullopt;
+      materials.scores.use(*arm);
+    } while (random.oneIn(2));
     return Case{Format::SPIRV, {}, editor.module.encode()};
   }
 

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs, builds, and compares mlirfuzz with other ways to fuzz MLIR's passes.
+# It takes about 90 minutes, and resumes. See --help.
+set -euo pipefail
+root=$(dirname "$(dirname "$(realpath "$0")")")
+
+"$root/scripts/install-packages.sh" benchmark
+"$root/scripts/build.sh"
+exec /usr/bin/python3 "$root/benchmarks/compare" "$@"
