@@ -14,6 +14,8 @@ namespace mlirfuzz {
 
 /// A key whose inputs do not replay is given up after this many.
 static constexpr int kMaxAttempts = 4;
+/// Fewer faults take less time than further processes need to read symbols.
+static constexpr size_t kLeastBacklog = 100;
 
 namespace {
 class QueueTriage {
@@ -25,11 +27,15 @@ public:
   /// `goOn` holds. Returns whether there were any.
   Expected<bool> takeQueue(StringRef prefix, size_t limit,
                            function_ref<bool()> goOn);
+  /// Replays one file of each new key on all jobs. The files stay in the queue.
+  Error admitBacklog(const TriageOptions &options, function_ref<bool()> goOn);
   /// Finishes one finding; returns whether one was waiting.
   Expected<bool> finishOne();
   Error countHits();
 
 private:
+  /// Returns the id of the file's finding; empty if it does not replay.
+  Expected<std::string> admit(Triager &with, StringRef file) const;
   Error take(const std::string &file);
 
   struct Key {
@@ -47,29 +53,58 @@ private:
 };
 } // namespace
 
-Error QueueTriage::take(const std::string &file) {
-  // The name is KIND.TARGET.KEY.PID.HITS.
+/// A file's name is KIND.TARGET.KEY.PID.HITS.
+static StringRef keyOf(StringRef file) {
   StringRef name = llvm::sys::path::filename(file).split('.').second;
-  StringRef keyName = name.rsplit('.').first.rsplit('.').first;
-  Key &key = keys[keyName];
+  return name.rsplit('.').first.rsplit('.').first;
+}
+
+Expected<std::string> QueueTriage::admit(Triager &with, StringRef file) const {
+  Expected<std::string> packed = readFile(file);
+  if (!packed)
+    return packed.takeError();
+  fs::file_status status;
+  std::ignore = fs::status(file, status);
+  std::chrono::duration<double> age =
+      std::chrono::system_clock::now() - status.getLastModificationTime();
+  Expected<Triager::Verdict> verdict = with.admit(
+      Case::unpack(*packed), {"campaign", keyOf(file).split('.').first.str(),
+                              std::max(0.0, now() - start - age.count())});
+  if (!verdict)
+    return verdict.takeError();
+  return verdict->id;
+}
+
+Error QueueTriage::take(const std::string &file) {
+  Key &key = keys[keyOf(file)];
   if (key.id.empty() && key.attempts++ < kMaxAttempts) {
-    Expected<std::string> packed = readFile(file);
-    if (!packed)
-      return packed.takeError();
-    fs::file_status status;
-    std::ignore = fs::status(file, status);
-    std::chrono::duration<double> age =
-        std::chrono::system_clock::now() - status.getLastModificationTime();
-    Expected<Triager::Verdict> verdict = triager.admit(
-        Case::unpack(*packed), {"campaign", keyName.split('.').first.str(),
-                                std::max(0.0, now() - start - age.count())});
-    if (!verdict)
-      return verdict.takeError();
-    key.id = verdict->id;
+    if (Error error = admit(triager, file).moveInto(key.id))
+      return error;
     if (!key.id.empty() && seenIds.insert(key.id).second)
       unfinished.push_back(key.id);
   }
   return llvm::errorCodeToError(fs::remove(file));
+}
+
+Error QueueTriage::admitBacklog(const TriageOptions &options,
+                                function_ref<bool()> goOn) {
+  std::vector<std::string> files;
+  for (const std::string &file : listFolder(folder.queue()))
+    if (llvm::sys::path::filename(file).starts_with("fault.") &&
+        keys.try_emplace(keyOf(file)).second)
+      files.push_back(file);
+  if (options.jobs == 1 || files.size() < kLeastBacklog)
+    return Error::success();
+  auto ids = mapWithTriagers(
+      folder, options, files.size(),
+      [&](Triager &other, size_t index) -> Expected<std::string> {
+        return goOn() ? admit(other, files[index]) : std::string();
+      });
+  if (!ids)
+    return ids.takeError();
+  for (auto [file, id] : llvm::zip(files, *ids))
+    keys[keyOf(file)].id = id;
+  return Error::success();
 }
 
 Expected<bool> QueueTriage::takeQueue(StringRef prefix, size_t limit,
@@ -137,10 +172,12 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
     }
   }
   // What stays in the queue is taken up by the next run on this folder.
-  double deadline = now() + 3;
   auto isEnding = [&] { return phase == Phase::Ending; };
+  if (Error error = triage.admitBacklog(options, isEnding))
+    return error;
   if (Error error = triage.takeQueue("fault.", SIZE_MAX, isEnding).takeError())
     return error;
+  double deadline = now() + 3;
   if (Error error =
           triage
               .takeQueue("slow.", SIZE_MAX,
