@@ -6,4 +6,5 @@ set -euo pipefail
 root=$(dirname "$(dirname "$(realpath "$0")")")
 
 "$root/scripts/build.sh"
-exec "$root/build/bin/mlirfuzz" run --time 2m --out "${1:-$root/out}"
+# Findings come fastest at the start. Triage gets a core, so that it keeps up.
+exec "$root/build/bin/mlirfuzz" run --time 2m --jobs "$(nproc --ignore=1)" --out "${1:-$root/out}"
