@@ -9,6 +9,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+
 namespace json = llvm::json;
 
 namespace mlirfuzz {
@@ -95,9 +97,11 @@ triageFiles(const Folder &folder, ArrayRef<std::string> paths,
   if (llvm::none_of(others, isInside))
     llvm::erase_if(*files, isInside);
 
-  // A campaign that was interrupted has left faults that await their replay.
+  // A campaign may have left faults that await their replay. Its suspected
+  // hangs take minutes, which whoever brings other files has not asked for.
   if (!listFolder(folder.queue()).empty())
-    if (Error error = triageQueue(folder, options, Phase::Ending, now()))
+    if (Error error = triageQueue(folder, options, Phase::Ending, now(),
+                                  paths.empty() ? HUGE_VAL : 0))
       return error;
   auto answers = mapWithTriagers(
       folder, options, earlier.size() + files->size(),

@@ -169,7 +169,8 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
     // A tool that Ctrl-C killed would look as if it had crashed.
     signal(SIGINT, SIG_IGN);
     problem.attachTo(STDERR_FILENO);
-    Error error = triageQueue(folder, triage, *phase, supervisor.start);
+    Error error = triageQueue(folder, triage, *phase, supervisor.start,
+                              /*lastSeconds=*/3);
     int status = error ? 2 : 0;
     llvm::errs() << toString(std::move(error));
     return status;

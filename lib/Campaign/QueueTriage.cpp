@@ -14,27 +14,33 @@ namespace mlirfuzz {
 
 /// A key whose inputs do not replay is given up after this many.
 static constexpr int kMaxAttempts = 4;
-/// Fewer faults take less time than further processes need to read symbols.
-static constexpr size_t kLeastBacklog = 100;
 
 namespace {
+/// A kind of file in the queue. A file's name is KIND.TARGET.KEY.PID.HITS.
+struct Kind {
+  llvm::StringLiteral prefix;
+  /// Fewer take less time than further processes need to read symbols.
+  size_t leastBacklog;
+};
+constexpr Kind kFault{"fault.", 100}, kSlow{"slow.", 3};
+
 class QueueTriage {
 public:
   QueueTriage(const Folder &folder, const TriageOptions &options, double start)
       : folder(folder), triager(folder, options), start(start) {}
 
-  /// Takes the files whose names start with `prefix`, at most `limit`, while
-  /// `goOn` holds. Returns whether there were any.
-  Expected<bool> takeQueue(StringRef prefix, size_t limit,
-                           function_ref<bool()> goOn);
-  /// Replays one file of each new key on all jobs. The files stay in the queue.
-  Error admitBacklog(const TriageOptions &options, function_ref<bool()> goOn);
+  /// Takes files while `goOn` holds. Returns whether there were any.
+  Expected<bool> takeQueue(Kind kind, function_ref<bool()> goOn);
+  /// Takes files while `goOn` holds, the first of each new key on all jobs.
+  Error takeBacklog(Kind kind, const TriageOptions &options,
+                    function_ref<bool()> goOn);
   /// Finishes one finding; returns whether one was waiting.
   Expected<bool> finishOne();
   Error countHits();
 
 private:
-  /// Returns the id of the file's finding; empty if it does not replay.
+  /// Moves the file from the queue to the store. Returns the id of its finding;
+  /// empty if it does not replay.
   Expected<std::string> admit(Triager &with, StringRef file) const;
   Error take(const std::string &file);
 
@@ -53,7 +59,14 @@ private:
 };
 } // namespace
 
-/// A file's name is KIND.TARGET.KEY.PID.HITS.
+static std::vector<std::string> queued(const Folder &folder, Kind kind) {
+  std::vector<std::string> files = listFolder(folder.queue());
+  llvm::erase_if(files, [&](StringRef file) {
+    return !llvm::sys::path::filename(file).starts_with(kind.prefix);
+  });
+  return files;
+}
+
 static StringRef keyOf(StringRef file) {
   StringRef name = llvm::sys::path::filename(file).split('.').second;
   return name.rsplit('.').first.rsplit('.').first;
@@ -72,47 +85,46 @@ Expected<std::string> QueueTriage::admit(Triager &with, StringRef file) const {
                               std::max(0.0, now() - start - age.count())});
   if (!verdict)
     return verdict.takeError();
+  if (std::error_code error = fs::remove(file))
+    return llvm::errorCodeToError(error);
   return verdict->id;
 }
 
 Error QueueTriage::take(const std::string &file) {
   Key &key = keys[keyOf(file)];
-  if (key.id.empty() && key.attempts++ < kMaxAttempts) {
-    if (Error error = admit(triager, file).moveInto(key.id))
-      return error;
-    if (!key.id.empty() && seenIds.insert(key.id).second)
-      unfinished.push_back(key.id);
-  }
-  return llvm::errorCodeToError(fs::remove(file));
-}
-
-Error QueueTriage::admitBacklog(const TriageOptions &options,
-                                function_ref<bool()> goOn) {
-  std::vector<std::string> files;
-  for (const std::string &file : listFolder(folder.queue()))
-    if (llvm::sys::path::filename(file).starts_with("fault.") &&
-        keys.try_emplace(keyOf(file)).second)
-      files.push_back(file);
-  if (options.jobs == 1 || files.size() < kLeastBacklog)
-    return Error::success();
-  auto ids = mapWithTriagers(
-      folder, options, files.size(),
-      [&](Triager &other, size_t index) -> Expected<std::string> {
-        return goOn() ? admit(other, files[index]) : std::string();
-      });
-  if (!ids)
-    return ids.takeError();
-  for (auto [file, id] : llvm::zip(files, *ids))
-    keys[keyOf(file)].id = id;
+  if (!key.id.empty() || key.attempts++ >= kMaxAttempts)
+    return llvm::errorCodeToError(fs::remove(file));
+  if (Error error = admit(triager, file).moveInto(key.id))
+    return error;
+  if (!key.id.empty() && seenIds.insert(key.id).second)
+    unfinished.push_back(key.id);
   return Error::success();
 }
 
-Expected<bool> QueueTriage::takeQueue(StringRef prefix, size_t limit,
-                                      function_ref<bool()> goOn) {
+Error QueueTriage::takeBacklog(Kind kind, const TriageOptions &options,
+                               function_ref<bool()> goOn) {
+  std::vector<std::string> files = queued(folder, kind);
+  llvm::erase_if(files, [&](StringRef file) {
+    return !keys.try_emplace(keyOf(file)).second;
+  });
+  if (options.jobs > 1 && files.size() >= kind.leastBacklog) {
+    auto ids = mapWithTriagers(
+        folder, options, files.size(),
+        [&](Triager &other, size_t index) -> Expected<std::string> {
+          return goOn() ? admit(other, files[index]) : std::string();
+        });
+    if (!ids)
+      return ids.takeError();
+    for (auto [file, id] : llvm::zip(files, *ids))
+      keys[keyOf(file)].id = id;
+  }
+  return takeQueue(kind, goOn).takeError();
+}
+
+Expected<bool> QueueTriage::takeQueue(Kind kind, function_ref<bool()> goOn) {
   size_t taken = 0;
-  for (const std::string &file : listFolder(folder.queue()))
-    if (taken < limit && llvm::sys::path::filename(file).starts_with(prefix) &&
-        goOn()) {
+  for (const std::string &file : queued(folder, kind))
+    if (goOn()) {
       ++taken;
       if (Error error = take(file))
         return error;
@@ -145,26 +157,36 @@ Error QueueTriage::countHits() {
   return folder.store().addHits(byId);
 }
 
+size_t countSuspectedHangs(const Folder &folder) {
+  llvm::StringSet<> keys;
+  for (const std::string &file : queued(folder, kSlow))
+    keys.insert(keyOf(file));
+  return keys.size();
+}
+
 Error triageQueue(const Folder &folder, const TriageOptions &options,
-                  const std::atomic<Phase> &phase, double start) {
+                  const std::atomic<Phase> &phase, double start,
+                  double lastSeconds) {
   QueueTriage triage(folder, options, start);
   auto isFuzzing = [&] { return phase == Phase::Fuzzing; };
-  double nextCount = 0, nextSlow = 0;
+  double nextCount = 0, secondsForHangs = 0;
   while (isFuzzing()) {
-    Expected<bool> worked = triage.takeQueue("fault.", SIZE_MAX, isFuzzing);
+    double before = now();
+    Expected<bool> worked = triage.takeQueue(kFault, isFuzzing);
     if (worked && !*worked && options.reduce)
       worked = triage.finishOne();
-    // A hang takes seconds to confirm, so these get the time that is left, and
-    // at most half of that.
-    if (worked && !*worked && now() > nextSlow) {
-      double before = now();
-      worked = triage.takeQueue("slow.", 1, isFuzzing);
-      nextSlow = 2 * now() - before;
-    }
     if (!worked)
       return worked.takeError();
     if (!*worked)
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    // A hang takes seconds to confirm. These get a tenth of the time while
+    // other work waits, and otherwise half.
+    secondsForHangs += (now() - before) / (*worked ? 9 : 1);
+    double deadline = now() + secondsForHangs;
+    auto hasTime = [&] { return isFuzzing() && now() < deadline; };
+    if (Error error = triage.takeQueue(kSlow, hasTime).takeError())
+      return error;
+    secondsForHangs = std::min(0.0, deadline - now());
     if (now() > nextCount) {
       nextCount = now() + 30;
       if (Error error = triage.countHits())
@@ -173,16 +195,11 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
   }
   // What stays in the queue is taken up by the next run on this folder.
   auto isEnding = [&] { return phase == Phase::Ending; };
-  if (Error error = triage.admitBacklog(options, isEnding))
+  if (Error error = triage.takeBacklog(kFault, options, isEnding))
     return error;
-  if (Error error = triage.takeQueue("fault.", SIZE_MAX, isEnding).takeError())
-    return error;
-  double deadline = now() + 3;
-  if (Error error =
-          triage
-              .takeQueue("slow.", SIZE_MAX,
-                         [&] { return isEnding() && now() < deadline; })
-              .takeError())
+  double deadline = now() + lastSeconds;
+  if (Error error = triage.takeBacklog(
+          kSlow, options, [&] { return isEnding() && now() < deadline; }))
     return error;
   return triage.countHits();
 }

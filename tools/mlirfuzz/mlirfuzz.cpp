@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 
+#include "mlirfuzz/Campaign/QueueTriage.h"
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Report/Terminal.h"
 #include "mlirfuzz/Support/Text.h"
@@ -95,6 +96,9 @@ Status conclude(const Folder &folder, const TriageFlags &flags,
   if (interrupted)
     llvm::outs() << "To reduce the rest: mlirfuzz triage --out " << quoted
                  << "\n";
+  else if (size_t count = countSuspectedHangs(folder))
+    llvm::outs() << "To replay the suspected hangs (" << count
+                 << "): mlirfuzz triage --out " << quoted << "\n";
   return flags.failOnNew &&
          llvm::any_of(*findings, [](auto &f) { return f.isOpen(); });
 }

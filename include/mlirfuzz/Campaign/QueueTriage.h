@@ -12,10 +12,15 @@ namespace mlirfuzz {
 /// What the supervisor tells the triage process.
 enum class Phase : uint8_t { Fuzzing, Ending, Interrupted };
 
-/// Replays the queue and finishes findings until the fuzzing ends, then empties
-/// the queue. `start` is when the campaign began, by now().
+/// Replays the queue and finishes findings until the fuzzing ends. Then replays
+/// the other faults, and suspected hangs for `lastSeconds`. `start` is when the
+/// campaign began, by now().
 Error triageQueue(const Folder &folder, const TriageOptions &options,
-                  const std::atomic<Phase> &phase, double start);
+                  const std::atomic<Phase> &phase, double start,
+                  double lastSeconds);
+
+/// How many distinct ones await their replay.
+size_t countSuspectedHangs(const Folder &folder);
 
 } // namespace mlirfuzz
 
