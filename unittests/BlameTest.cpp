@@ -101,6 +101,39 @@ TEST(Grouping, JoinsCallersOfABrokenUtilityButNotAllCasts) {
   EXPECT_THAT(groups, testing::ElementsAre(0, 0, 2, 3));
 }
 
+TEST(Grouping, JoinsTheReservedKeysOfOneReaderOnly) {
+  auto reserved = [](StringRef frame, StringRef stage) {
+    return Finding::from(assertionIn(frame,
+                                     ("mlirfuzz: stage " + stage + "\n").str(),
+                                     "!KeyInfoT::isEqual(Val, EmptyKey)"),
+                         {});
+  };
+  EXPECT_THAT(
+      groupByCause({reserved("a() mlir/lib/Target/A/Types.cpp:10", "parse"),
+                    reserved("b() mlir/lib/Target/A/Ops.cpp:90", "parse"),
+                    reserved("c() mlir/lib/Target/B/Ops.cpp:10", "parse"),
+                    reserved("d() mlir/lib/Dialect/A/A.cpp:10", "pass"),
+                    reserved("e() mlir/lib/Dialect/A/A.cpp:90", "pass")}),
+      testing::ElementsAre(0, 0, 2, 3, 4));
+}
+
+TEST(Grouping, JoinsFoldsAfterWhichOnePassGivesUp) {
+  auto afterFolding = [](StringRef op, StringRef pass, StringRef kind) {
+    Finding finding = findingOf(
+        {"checkFoldResultTypes(O*) mlir/lib/IR/Operation.cpp:6", kDriver},
+        ("mlirfuzz: stage pass\nmlirfuzz: folded " + op + "\n").str());
+    finding.pass = pass;
+    finding.kind = kind;
+    return finding;
+  };
+  EXPECT_THAT(groupByCause({afterFolding("a.v", "one", "fatal-error"),
+                            afterFolding("a.w", "one", "fatal-error"),
+                            afterFolding("a.x", "two", "fatal-error"),
+                            afterFolding("a.y", "one", "assertion"),
+                            afterFolding("a.z", "one", "assertion")}),
+              testing::ElementsAre(0, 0, 2, 3, 4));
+}
+
 TEST(Ranking, PutsWhatMaintainersWantFirst) {
   auto make = [](StringRef id, StringRef kind, bool valid, bool stock,
                  bool test) {

@@ -164,10 +164,10 @@ Error Triager::finish(StringRef id) {
     if (Error error = store.saveReduced(id, testCase))
       return error;
     // Parsing is where some of these cases crash.
-    auto [ops, contradicts] = finding->stage == "parse"
-                                  ? Reducer::Contents()
-                                  : reducer->contentsOf(testCase);
-    finding->contradictsDefinition = contradicts;
+    auto [ops, contradiction] = finding->stage == "parse"
+                                    ? Reducer::Contents()
+                                    : reducer->contentsOf(testCase);
+    finding->contradiction = contradiction;
     finding->reducedOps = static_cast<int64_t>(ops.size());
     if (ops.empty() && testCase.format == Format::Text)
       for (const Token &token : tokenize(testCase.body))

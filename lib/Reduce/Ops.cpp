@@ -74,10 +74,16 @@ static bool isRequired(Operation *op, int64_t index) {
   return found;
 }
 
-bool contradictsDefinition(Operation *op) {
+StringRef contradictionOf(Operation *op) {
   bool found = false;
   forEachSingleSegment(op, [&](int64_t, int64_t size) { found |= size != 1; });
-  return found;
+  if (found)
+    return "operand count";
+  // A new op gets the default of each attribute that it lacks.
+  OwnedOp copy = op->cloneWithoutRegions();
+  return copy->getAttrDictionary().size() > op->getAttrDictionary().size()
+             ? "missing default"
+             : "";
 }
 
 void reduceOperands(Editor &editor, Chooser &chooser) {

@@ -91,8 +91,8 @@ std::string Reducer::handle(StringRef message) {
     std::string names;
     if (mlir::Operation *root = parsed())
       root->walk([&](mlir::Operation *op) {
-        names += (contradictsDefinition(op) ? "!" : " ") +
-                 op->getName().getStringRef().str() + "\n";
+        names += contradictionOf(op).str() + ":" +
+                 printable(op->getName().getStringRef()) + '\0';
       });
     return names;
   }
@@ -121,12 +121,14 @@ Reducer::Contents Reducer::contentsOf(const Case &testCase) {
   std::string answer =
       sandbox.call(encode({kListOps, 0, 0}, testCase), hangSeconds(testCase))
           .answer.value_or("");
-  SmallVector<StringRef> names;
-  llvm::SplitString(answer, names, "\n");
+  SmallVector<StringRef> lines;
+  StringRef(answer).split(lines, '\0', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   Contents contents;
-  for (StringRef name : names) {
-    contents.contradictsDefinition |= name[0] == '!';
-    contents.ops.push_back(name.drop_front().str());
+  for (StringRef line : lines) {
+    auto [contradiction, name] = line.split(':');
+    if (!contradiction.empty())
+      contents.contradiction = contradiction;
+    contents.ops.push_back(name.str());
   }
   return contents;
 }

@@ -36,8 +36,8 @@ void eraseChosen(List &items, Chooser &chooser) {
   items = std::move(kept);
 }
 
-/// Whether `op` has another number of operands than ODS declares.
-bool contradictsDefinition(mlir::Operation *op);
+/// How `op` differs from what ODS declares; empty if it does not.
+StringRef contradictionOf(mlir::Operation *op);
 
 /// Has one of the two functions.
 struct Reduction {

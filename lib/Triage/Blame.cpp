@@ -94,7 +94,11 @@ static const Frame *findBlamed(const Fault &fault) {
 static std::string findUtilitySite(const Fault &fault, ArrayRef<Frame> inner) {
   const Frame *utility = llvm::find_if(
       inner, [](const Frame &frame) { return frame.role == Frame::Utility; });
-  if (fault.kind == "undefined-behavior" || fault.message == "SIGFPE")
+  bool isTooLarge =
+      fault.message == "huge allocation" ||
+      StringRef(fault.message).starts_with("SmallVector unable to grow");
+  if (fault.kind == "undefined-behavior" || fault.message == "SIGFPE" ||
+      isTooLarge)
     return utility == inner.end() ? "" : utility->function;
   const Frame *failing = llvm::find_if(inner, isCode);
   if (fault.kind != "assertion" || failing == inner.end() ||

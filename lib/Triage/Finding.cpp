@@ -25,7 +25,7 @@ static constexpr auto fields = [](auto &finding, auto visit) {
   visit("entry_site", finding.entrySite);
   visit("id_under_canonicalize", finding.idUnderCanonicalize);
   visit("utility_site", finding.utilitySite);
-  visit("contradicts_definition", finding.contradictsDefinition);
+  visit("contradiction", finding.contradiction);
   visit("excerpt", finding.excerpt);
   visit("pass", finding.pass);
   visit("pattern", finding.pattern);

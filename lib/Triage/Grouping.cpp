@@ -3,6 +3,7 @@
 #include "mlirfuzz/Triage/Finding.h"
 
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/Support/Path.h"
 
 namespace mlirfuzz {
 
@@ -24,12 +25,25 @@ static bool blamesItsFunction(const Finding &finding) {
   return finding.culprit == shortName(finding.function);
 }
 
+/// A cause that lies outside the blamed function, whose line then says nothing
+/// about the fix. Empty if there is none.
+static std::string outsideCauseOf(const Finding &finding) {
+  // A reader takes any number for a key, also those that hash tables reserve.
+  if (finding.stage == "parse" && !finding.file.empty() &&
+      StringRef(finding.failure).contains("EmptyKey"))
+    return ("key|" + llvm::sys::path::parent_path(finding.file)).str();
+  // A utility allocates as much as it is asked for.
+  if (!finding.utilitySite.empty() &&
+      llvm::is_contained({"out-of-memory", "fatal-error"}, finding.kind))
+    return "size|" + finding.utilitySite;
+  // No code expects an op that differs from its definition.
+  return finding.contradiction;
+}
+
 /// Findings that have one of these in common belong together.
 static std::vector<std::string> causesOf(const Finding &finding) {
-  // No code expects that, and the generated verifiers are the place to check
-  // it.
-  if (finding.contradictsDefinition)
-    return {"definition"};
+  if (std::string outside = outsideCauseOf(finding); !outside.empty())
+    return {outside};
   std::vector<std::string> causes = {finding.id};
   auto add = [&](bool holds, const auto &...parts) {
     if (holds)
@@ -70,6 +84,10 @@ static std::vector<std::string> causesOf(const Finding &finding) {
           finding.finished,
       "driver", place, finding.failure,
       llvm::join(finding.reducedOpNames, ","));
+  // The driver of one pass gives up after a fold, of whichever op.
+  add(finding.kind == "fatal-error" &&
+          StringRef(finding.culprit).starts_with("the folder of "),
+      "fold", finding.pass, place, finding.failure);
   // One pass breaks one rule, for the ops of whichever dialect.
   add(finding.kind == "invalid-output" && finding.pass != "canonicalize",
       "output", finding.pass, finding.failure);
@@ -88,7 +106,7 @@ std::vector<size_t> groupByCause(ArrayRef<Finding> findings) {
   for (auto [index, finding] : llvm::enumerate(findings)) {
     for (const std::string &cause : causesOf(finding))
       classes.join(index, firstWith.try_emplace(cause, index).first->second);
-    if (finding.line && !finding.contradictsDefinition &&
+    if (finding.line && outsideCauseOf(finding).empty() &&
         blamesItsFunction(finding))
       linesOfFailure[finding.function + finding.file + finding.failure].emplace(
           finding.line, index);

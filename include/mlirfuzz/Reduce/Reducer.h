@@ -30,8 +30,8 @@ public:
   struct Contents {
     /// The name of each op, the module included; none if it does not parse.
     std::vector<std::string> ops;
-    /// Whether an op has another number of operands than ODS declares.
-    bool contradictsDefinition = false;
+    /// How an op differs from what ODS declares; empty if none does.
+    std::string contradiction;
   };
   Contents contentsOf(const Case &testCase);
 

@@ -22,8 +22,8 @@ struct Finding {
       pipeline;
   std::string culprit, function, file, excerpt;
   /// What grouping goes by, besides the place.
-  std::string failure, utilitySite, entrySite, idUnderCanonicalize;
-  bool contradictsDefinition = false;
+  std::string failure, utilitySite, entrySite, idUnderCanonicalize,
+      contradiction;
   int64_t line = 0;
   std::string pass, pattern, op, dialect;
   bool validInput = false, testOnly = false, flaky = false;
