@@ -1,5 +1,7 @@
 #include "mlirfuzz/Campaign/Harvest.h"
 
+#include "HarvestUnits.h"
+
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Case/LitTest.h"
 #include "mlirfuzz/Case/Safety.h"
@@ -13,7 +15,6 @@
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/Encoding.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
-#include "mlir/IR/IRMapping.h"
 #include "mlir/Target/SPIRV/Serialization.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -27,50 +28,6 @@ static constexpr size_t kMaxSeedBytes = 32 << 10;
 static constexpr size_t kMaxPipelinesOfTest = 3;
 static constexpr llvm::StringLiteral kFolders[] = {"ir", "invalid", "test-only",
                                                    "bytecode", "spirv"};
-
-/// A module for each top-level op of `module`, with the symbols that it needs.
-static std::vector<OwnedOp> splitModule(ModuleOp module) {
-  std::vector<OwnedOp> units;
-  Block &body = *module.getBody();
-  // Values and transform scripts tie top-level ops together.
-  bool hasValues =
-      llvm::any_of(body, [](Operation &op) { return op.getNumResults(); });
-  bool hasScript =
-      module
-          .walk([](Operation *op) {
-            return op->getName().getDialectNamespace() == "transform"
-                       ? WalkResult::interrupt()
-                       : WalkResult::advance();
-          })
-          .wasInterrupted();
-  if (hasValues || hasScript)
-    units.emplace_back(module->clone());
-  if (hasValues)
-    return units;
-  for (Operation &root : body) {
-    if (llvm::all_of(root.getRegions(),
-                     [](Region &region) { return region.empty(); }) &&
-        isa<FunctionOpInterface>(root))
-      continue;
-    llvm::SetVector<Operation *> needed;
-    needed.insert(&root);
-    for (size_t next = 0; next < needed.size(); ++next)
-      needed[next]->walk([&](Operation *op) {
-        op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
-          if (Operation *symbol =
-                  module.lookupSymbol(reference.getRootReference()))
-            needed.insert(symbol);
-        });
-      });
-    Region &region =
-        units.emplace_back(module->cloneWithoutRegions())->getRegion(0);
-    OpBuilder builder = OpBuilder::atBlockEnd(&region.emplaceBlock());
-    for (Operation &op : body)
-      if (needed.contains(&op))
-        builder.clone(op);
-  }
-  return units;
-}
 
 static bool needsTestDialect(StringRef text, MLIRContext &context) {
   return llvm::any_of(tokenize(text), [&](const Token &token) {
@@ -97,7 +54,7 @@ public:
 
 private:
   void saveUnit(const std::string &text, ArrayRef<Pipeline> pipelines);
-  void saveSPIRV(ModuleOp module);
+  void saveSPIRV(Operation *module);
 
   StringRef output;
 };
@@ -154,20 +111,17 @@ void Harvester::saveUnit(const std::string &text,
   }
 }
 
-void Harvester::saveSPIRV(ModuleOp module) {
-  module.walk([&](spirv::ModuleOp spirvModule) {
-    // Tests that never serialize leave out what the serializer needs.
-    if (!spirvModule.getVceTriple())
-      spirvModule->setAttr("vce_triple",
-                           parseAttribute("#spirv.vce<v1.0, [Shader], []>",
-                                          module.getContext()));
-    SmallVector<uint32_t, 0> words;
-    if (succeeded(spirv::serialize(spirvModule, words)))
-      save("spirv",
-           {Format::SPIRV,
-            {},
-            {reinterpret_cast<char *>(words.data()), words.size() * 4}});
-  });
+void Harvester::saveSPIRV(Operation *module) {
+  // Tests that never serialize leave out what the serializer needs.
+  if (!cast<spirv::ModuleOp>(module).getVceTriple())
+    module->setAttr(
+        "vce_triple",
+        parseAttribute("#spirv.vce<v1.0, [Shader], []>", module->getContext()));
+  SmallVector<uint32_t, 0> words;
+  if (succeeded(spirv::serialize(cast<spirv::ModuleOp>(module), words)))
+    save("spirv", {Format::SPIRV,
+                   {},
+                   {reinterpret_cast<char *>(words.data()), words.size() * 4}});
 }
 
 void Harvester::harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines) {
@@ -175,9 +129,17 @@ void Harvester::harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines) {
   ModuleOp module = workspace.load(chunk);
   if (!module)
     return saveInvalid(chunk, pipelines[0].flags & Pipeline::AllowUnregistered);
-  for (OwnedOp &unit : splitModule(module))
+  std::vector<OwnedOp> units = splitModule(module);
+  for (OwnedOp &unit : units)
     saveUnit(withoutModule(printCustom(*unit)), pipelines);
-  saveSPIRV(module);
+  module.walk([&](spirv::ModuleOp whole) {
+    saveSPIRV(whole);
+    for (OwnedOp &unit : splitModule(whole))
+      saveSPIRV(*unit);
+  });
+  for (OwnedOp &unit : units)
+    if (OwnedOp wrapped = asSPIRVModule(cast<ModuleOp>(*unit)))
+      saveSPIRV(*wrapped);
 }
 
 /// The test's distinct pipelines that a campaign may run; at least one.

@@ -2,6 +2,7 @@
 
 #include "mlirfuzz/Case/BytecodeFile.h"
 #include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Files.h"
 
@@ -97,6 +98,11 @@ void SeedPool::finish(const Focus &focus) {
       ++inAll[op.getDialectNamespace()];
       inFocus[op.getDialectNamespace()] += isFocused;
     }
+    if (auto module = SPIRVModule::decode(seed.testCase.body))
+      for (const SPIRVInstruction &instruction : module->instructions)
+        if (auto &with = byOpcode[instruction.opcode];
+            with.empty() || with.back() != &seed)
+          with.push_back(&seed);
     if (isFocused)
       focused.push_back(&seed);
     if (!seed.isHarvested)
@@ -168,6 +174,8 @@ const Seed *SeedPool::pick(Random &random) {
     if (ArrayRef<OperationName> ops = pickDialect(random); !ops.empty())
       if (const Seed *seed = pickWith(random.pick(ops), random))
         return seed;
+  if (!byOpcode.empty())
+    return random.pick(random.pick(byOpcode).second);
   return order.empty() ? nullptr : random.pick(order);
 }
 

@@ -7,6 +7,7 @@
 #include "mlirfuzz/Mutate/Scoreboard.h"
 
 #include "mlir/IR/OperationSupport.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mlirfuzz {
 
@@ -45,10 +46,16 @@ public:
   /// then those in focus, with rare ops before common ones.
   ArrayRef<const Seed *> sweepOrder() const { return order; }
 
-  /// A seed such that rare ops get their turn; null if there is none.
+  /// A seed such that rare ops and opcodes get their turn; null if there is
+  /// none.
   const Seed *pick(Random &random);
   /// A seed that has `op`; null if there is none.
   const Seed *pickWith(mlir::OperationName op, Random &random) const;
+
+  using SeedsByOpcode = llvm::MapVector<unsigned, std::vector<const Seed *>>;
+  /// The SPIR-V seeds by their opcodes, which are roughly those that MLIR
+  /// supports.
+  const SeedsByOpcode &opcodes() const { return byOpcode; }
 
   /// The ops of a dialect, which is picked by its size and yield.
   ArrayRef<mlir::OperationName> pickDialect(Random &random);
@@ -71,6 +78,7 @@ private:
   std::vector<const Seed *> order, own, focused;
   std::vector<DialectEntry> dialects;
   llvm::DenseMap<mlir::OperationName, std::vector<const Seed *>> byOp;
+  SeedsByOpcode byOpcode;
 };
 
 } // namespace mlirfuzz

@@ -1,214 +1,13 @@
-// Edits the contents of bytecode and keeps its framing sound, so that the
-// readers of the dialects and of the IR get to see the damage.
+// The mutator of bytecode: it changes the module, the file's contents, or both.
 
-#include "mlirfuzz/Case/BytecodeFile.h"
-
-#include "mlirfuzz/Case/Tokens.h"
-#include "mlirfuzz/Mutate/Mutator.h"
+#include "BytecodeEditor.h"
 
 #include "mlir/Bytecode/Encoding.h"
 
-namespace Id = mlir::bytecode::Section;
-
 namespace mlirfuzz {
 
-namespace {
-struct BytecodeEditor {
-  BytecodeFile file;
-  Random &random;
-  SeedPool &seeds;
-
-  using Entries = std::vector<BytecodeFile::Entry> BytecodeFile::*;
-  Entries pickTable() {
-    return random.oneIn(2) ? &BytecodeFile::attributes : &BytecodeFile::types;
-  }
-  /// Most entries are locations, so each kind, the first byte, gets one share.
-  BytecodeFile::Entry *pickEntry() {
-    auto &entries = file.*pickTable();
-    auto kind = [&](size_t at) { return uint8_t(entries[at].data[0]); };
-    size_t counts[256] = {};
-    for (size_t at = 0; at < entries.size(); ++at)
-      ++counts[kind(at)];
-    size_t index = random.weighted(entries.size(), [&](size_t at) {
-      return 1.0 / double(counts[kind(at)]);
-    });
-    return index < entries.size() ? &entries[index] : nullptr;
-  }
-  BytecodeFile donor() {
-    const Seed *seed = random.oneIn(3) ? nullptr : seeds.pick(random);
-    return (seed ? BytecodeFile::decode(seed->testCase.body) : std::nullopt)
-        .value_or(file);
-  }
-
-  /// A number that is likely to pass a range check: as an index, a count, or
-  /// either of them with a flag in the lowest bit.
-  uint64_t otherNumber(uint64_t old) {
-    switch (random.below(7)) {
-    case 0:
-      return random.below(file.attributes.size() + 1);
-    case 1:
-      return random.below(file.types.size() + 1);
-    case 2:
-      return old ^ (uint64_t(1) << random.below(4));
-    case 3:
-      return random.below(24);
-    case 4:
-      return 0; // What is optional is then absent.
-    default: {
-      // Huge counts only ask for memory, and each of those costs a process.
-      auto number = static_cast<uint64_t>(
-          boundaryInteger(random, static_cast<int64_t>(old)));
-      return number > 0xffff && !random.oneIn(30) ? old + 1 : number;
-    }
-    }
-  }
-
-  /// Changes one varint. With `keepSize`, lengths that frame it stay right.
-  bool editNumbers(std::string &data, bool keepSize) {
-    SmallVector<std::tuple<size_t, size_t, uint64_t>> numbers;
-    for (StringRef rest = data; !rest.empty();) {
-      size_t start = data.size() - rest.size();
-      std::optional<uint64_t> value = takeVarInt(rest);
-      // Raw bytes, such as an op's mask, look like long varints.
-      if (!value || (keepSize && data.size() - rest.size() - start > 2)) {
-        rest = StringRef(data).drop_front(start + 1);
-        value = 0;
-      }
-      numbers.emplace_back(start, data.size() - rest.size() - start, *value);
-    }
-    if (numbers.empty())
-      return false;
-    auto [start, size, value] = random.pick(numbers);
-    std::string other = encodeVarInt(otherNumber(value), keepSize ? size : 1);
-    if (random.oneIn(8))
-      data[start] = static_cast<char>(data[start] ^ 1 << random.below(8));
-    else if (keepSize)
-      data.replace(start, size, other, 0, size);
-    else if (random.oneIn(4))
-      data.replace(start, random.oneIn(2) ? size : 0,
-                   random.oneIn(2) ? "" : other);
-    else
-      data.replace(start, size, other);
-    return true;
-  }
-};
-} // namespace
-
-static bool editEntry(BytecodeEditor &editor) {
-  BytecodeFile::Entry *entry = editor.pickEntry();
-  return entry && entry->isCustom && editor.editNumbers(entry->data, false);
-}
-
-/// A custom entry starts with its kind. Makes up one of any kind.
-static bool inventEntry(BytecodeEditor &editor) {
-  BytecodeFile::Entry *entry = editor.pickEntry();
-  if (!entry)
-    return false;
-  entry->isCustom = true;
-  entry->data = encodeVarInt(editor.random.below(24));
-  for (size_t count = editor.random.below(5); count; --count)
-    entry->data += encodeVarInt(editor.otherNumber(0));
-  return true;
-}
-
-static bool editTextEntry(BytecodeEditor &editor) {
-  BytecodeFile::Entry *entry = editor.pickEntry();
-  Tokens tokens = entry && !entry->isCustom
-                      ? tokenize(StringRef(entry->data).rtrim('\0'))
-                      : Tokens();
-  if (tokens.empty())
-    return false;
-  std::string number = std::to_string(boundaryInteger(editor.random, 2));
-  Token &token = editor.random.pick(tokens);
-  token.text = token.kind == Token::Number ? number
-               : editor.random.oneIn(2)    ? StringRef()
-                                           : editor.random.pick(tokens).text;
-  entry->data = untokenize(tokens);
-  entry->data.back() = '\0';
-  return true;
-}
-
-static bool replaceEntry(BytecodeEditor &editor) {
-  BytecodeEditor::Entries table = editor.pickTable();
-  BytecodeFile donor = editor.donor();
-  if ((editor.file.*table).empty() || (donor.*table).empty())
-    return false;
-  BytecodeFile::Entry &entry = editor.random.pick(editor.file.*table);
-  entry = editor.random.pick(donor.*table);
-  if (editor.random.oneIn(2))
-    entry.dialect = editor.random.below(3);
-  return true;
-}
-
-static bool replaceString(BytecodeEditor &editor) {
-  BytecodeFile donor = editor.donor();
-  if (editor.file.strings.empty() || donor.strings.empty())
-    return false;
-  editor.random.pick(editor.file.strings) =
-      editor.random.oneIn(5) ? std::string(editor.random.below(2), '\0')
-                             : editor.random.pick(donor.strings);
-  return true;
-}
-
-/// An op's name is its dialect's string and one more. Gives the reader of
-/// another op's properties this op's.
-static bool renameOp(BytecodeEditor &editor) {
-  std::vector<std::string> &strings = editor.file.strings;
-  if (strings.empty())
-    return false;
-  ArrayRef<mlir::OperationName> ops =
-      editor.seeds.opsOf(StringRef(editor.random.pick(strings)).rtrim('\0'));
-  size_t index = editor.random.weighted(strings.size(), [&](size_t at) {
-    StringRef name = StringRef(strings[at]).rtrim('\0');
-    return llvm::any_of(ops,
-                        [&](auto op) { return op.stripDialect() == name; });
-  });
-  if (index == strings.size())
-    return false;
-  strings[index] = editor.random.pick(ops).stripDialect().str() + '\0';
-  return true;
-}
-
-static bool editProperties(BytecodeEditor &editor) {
-  std::vector<std::string> &properties = editor.file.properties;
-  return !properties.empty() &&
-         editor.editNumbers(editor.random.pick(properties), false);
-}
-
-template <uint8_t... Ids>
-static bool editSection(BytecodeEditor &editor) {
-  uint8_t id = editor.random.pick({Ids...});
-  for (BytecodeFile::Section &section : editor.file.sections)
-    if (section.id == id)
-      return editor.editNumbers(section.data,
-                                id == Id::kIR || editor.random.oneIn(2));
-  return false;
-}
-
-static bool changeFrame(BytecodeEditor &editor) {
-  std::vector<BytecodeFile::Section> &sections = editor.file.sections;
-  if (sections.empty() || editor.random.oneIn(3))
-    editor.file.version = editor.random.below(mlir::bytecode::kVersion + 1);
-  else if (editor.random.oneIn(2))
-    sections.erase(sections.begin() + editor.random.below(sections.size()));
-  else
-    editor.random.pick(sections).alignment = uint64_t(1)
-                                             << editor.random.below(6);
-  return true;
-}
-
-static constexpr Strategy<BytecodeEditor> kStrategies[] = {
-    {"bytecode-entry", 8, editEntry},
-    {"bytecode-new-entry", 2, inventEntry},
-    {"bytecode-text-entry", 3, editTextEntry},
-    {"bytecode-splice-entry", 3, replaceEntry},
-    {"bytecode-string", 2, replaceString},
-    {"bytecode-op-name", 3, renameOp},
-    {"bytecode-properties", 12, editProperties},
-    {"bytecode-ir", 10, editSection<Id::kIR>},
-    {"bytecode-tables", 3,
-     editSection<Id::kDialect, Id::kResource, Id::kResourceOffset>},
-    {"bytecode-frame", 1, changeFrame}};
+/// How often the module is changed, for each time that only the contents are.
+static constexpr double kModulePrior = 0.15;
 
 /// The numbers after an entry's kind. Only its dialect knows which are indices.
 static SmallVector<uint64_t> numbersIn(const BytecodeFile::Entry &entry) {
@@ -237,39 +36,77 @@ namespace {
 class BytecodeMutator : public Mutator {
 public:
   explicit BytecodeMutator(Materials &materials)
-      : materials(materials), strategies(materials.scores) {
-    strategies.add(kStrategies);
+      : materials(materials), modules(makeAlmostValidIRMutator(materials)),
+        moduleArm(materials.scores.add(Scoreboard::Strategy, "module")),
+        contentsArm(materials.scores.add(Scoreboard::Strategy, "contents")),
+        strategies(materials.scores) {
+    strategies.add(bytecodeStrategies());
   }
 
-  std::optional<Case> mutate(const Case &parent, Random &random) override {
-    if (detectFormat(parent.body) == Format::Text) {
-      mlir::ModuleOp module = materials.workspace.load(parent.body);
-      if (!module)
-        return std::nullopt;
-      return Case{
-          Format::Bytecode,
-          {},
-          writeBytecode(module, random.below(mlir::bytecode::kVersion + 1))};
-    }
-    std::optional<BytecodeFile> file = BytecodeFile::decode(parent.body);
-    if (!file)
-      return std::nullopt;
-    BytecodeEditor editor{*file, random, materials.seeds};
-    std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
-    // A cycle takes the reader as long as hundreds of other inputs.
-    if (!arm || ((mayHoldItself(file->attributes, editor.file.attributes) ||
-                  mayHoldItself(file->types, editor.file.types)) &&
-                 !random.oneIn(100)))
-      return std::nullopt;
-    materials.scores.use(*arm);
-    return Case{Format::Bytecode, {}, editor.file.encode()};
+  void warmUp() override { modules->warmUp(); }
+  std::optional<Case> mutate(const Case &parent, Random &random) override;
+  std::optional<Case> salvage() override {
+    return write(modules->salvage(), mlir::bytecode::kVersion);
   }
 
 private:
+  std::optional<Case> write(const std::optional<Case> &text, size_t version);
+  std::optional<Case> editContents(const std::optional<Case> &parent,
+                                   Random &random);
+
   Materials &materials;
+  std::unique_ptr<Mutator> modules;
+  Scoreboard::Arm moduleArm, contentsArm;
   StrategySet<BytecodeEditor> strategies;
 };
 } // namespace
+
+std::optional<Case> BytecodeMutator::write(const std::optional<Case> &text,
+                                           size_t version) {
+  OwnedOp module = text ? materials.workspace.parse(text->body) : nullptr;
+  std::string bytes = module ? writeBytecode(*module, version) : "";
+  if (bytes.empty())
+    return std::nullopt;
+  return Case{Format::Bytecode, {}, std::move(bytes)};
+}
+
+std::optional<Case>
+BytecodeMutator::editContents(const std::optional<Case> &parent,
+                              Random &random) {
+  auto file = parent ? BytecodeFile::decode(parent->body) : std::nullopt;
+  if (!file)
+    return std::nullopt;
+  BytecodeEditor editor{*file, random, materials.seeds};
+  std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
+  // A cycle takes the reader as long as hundreds of other inputs.
+  if (!arm || ((mayHoldItself(file->attributes, editor.file.attributes) ||
+                mayHoldItself(file->types, editor.file.types)) &&
+               !random.oneIn(100)))
+    return std::nullopt;
+  materials.scores.use(*arm);
+  for (StringRef name : file->strings)
+    if (auto ops = materials.seeds.opsOf(name.rtrim('\0')); !ops.empty())
+      materials.seeds.charge(ops[0]);
+  return Case{Format::Bytecode, {}, editor.file.encode()};
+}
+
+std::optional<Case> BytecodeMutator::mutate(const Case &parent,
+                                            Random &random) {
+  size_t version = random.below(mlir::bytecode::kVersion + 1);
+  if (detectFormat(parent.body) == Format::Text)
+    return write(parent, version);
+  Scoreboard &scores = materials.scores;
+  double weight = kModulePrior * scores.factor(moduleArm);
+  if (random.fraction() * (weight + scores.factor(contentsArm)) >= weight) {
+    scores.use(contentsArm);
+    return editContents(parent, random);
+  }
+  // The IR section has lengths and counts in many places, so ops, regions and
+  // whole attributes come and go by way of the module.
+  scores.use(moduleArm);
+  std::optional<Case> mutant = write(modules->mutate(parent, random), version);
+  return random.oneIn(2) ? mutant : editContents(mutant, random);
+}
 
 std::unique_ptr<Mutator> makeBytecodeMutator(Materials &materials) {
   return std::make_unique<BytecodeMutator>(materials);

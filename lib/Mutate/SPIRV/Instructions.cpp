@@ -18,7 +18,7 @@ struct Word {
 static std::optional<Word> pickWord(SPIRVEditor &editor,
                                     ArrayRef<Kind::Class> classes) {
   for (int attempt = 0; attempt < 8 && !editor.code().empty(); ++attempt) {
-    SPIRVInstruction &instruction = editor.random.pick(editor.code());
+    SPIRVInstruction &instruction = editor.code()[*editor.pickAny()];
     auto kinds = editor.grammar.kindsOf(instruction);
     size_t index = editor.random.weighted(kinds.size(), [&](size_t at) {
       return llvm::is_contained(classes, kinds[at]->type);
@@ -78,7 +78,7 @@ static bool changeEnum(SPIRVEditor &editor) {
 static bool resizeOperands(SPIRVEditor &editor) {
   if (editor.code().empty())
     return false;
-  auto &operands = editor.random.pick(editor.code()).operands;
+  auto &operands = editor.code()[*editor.pickAny()].operands;
   if (operands.empty() || editor.random.oneIn(3))
     operands.push_back(editor.random.oneIn(2) ? editor.pickValue()
                                               : editor.random.below(4));
@@ -90,9 +90,9 @@ static bool resizeOperands(SPIRVEditor &editor) {
 }
 
 static uint16_t pickNewOpcode(SPIRVEditor &editor) {
-  return editor.random.oneIn(3)
+  return editor.seeds.opcodes().empty() || editor.random.oneIn(3)
              ? editor.random.pick(editor.grammar.instructions()).first
-             : editor.random.pick(editor.commonOpcodes);
+             : editor.random.pick(editor.seeds.opcodes()).first;
 }
 
 /// Where `instruction` belongs: after one of its category, or in a block.

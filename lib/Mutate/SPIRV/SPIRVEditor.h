@@ -17,15 +17,17 @@ struct SPIRVEditor {
   Random &random;
   SeedPool &seeds;
   const SPIRVGrammar &grammar;
-  /// The opcodes that the seeds use: roughly those that MLIR supports.
-  ArrayRef<uint16_t> commonOpcodes;
 
   std::vector<SPIRVInstruction> &code() { return module.instructions; }
   uint32_t newId() { return module.idBound()++; }
 
-  /// The index of an instruction that suits, if there is one.
+  /// The index of an instruction that suits, if there is one. Those that few
+  /// seeds have are preferred.
   std::optional<size_t>
   pick(function_ref<bool(const SPIRVInstruction &)> suits);
+  std::optional<size_t> pickAny() {
+    return pick([](auto &) { return true; });
+  }
   std::optional<size_t> pickOpcode(ArrayRef<spv::Op> opcodes);
   /// The id that `instruction` defines; 0 if none.
   uint32_t resultOf(const SPIRVInstruction &instruction) const;

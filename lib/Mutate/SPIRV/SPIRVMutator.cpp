@@ -1,13 +1,18 @@
 #include "SPIRVEditor.h"
 
-#include <set>
+#include <cmath>
 
 namespace mlirfuzz {
 
 std::optional<size_t>
 SPIRVEditor::pick(function_ref<bool(const SPIRVInstruction &)> suits) {
-  size_t index = random.weighted(code().size(),
-                                 [&](size_t at) { return suits(code()[at]); });
+  size_t index = random.weighted(code().size(), [&](size_t at) {
+    if (!suits(code()[at]))
+      return 0.0;
+    const auto *found = seeds.opcodes().find(code()[at].opcode);
+    size_t count = found == seeds.opcodes().end() ? 0 : found->second.size();
+    return 1 / std::sqrt(20.0 + static_cast<double>(count));
+  });
   return index < code().size() ? std::optional(index) : std::nullopt;
 }
 
@@ -123,19 +128,13 @@ public:
         strategies(materials.scores) {
     strategies.add(spirvInstructionStrategies());
     strategies.add(spirvControlFlowStrategies());
-    std::set<uint16_t> seen = {spv::OpNop};
-    for (const Seed &seed : materials.seeds.all())
-      if (auto module = SPIRVModule::decode(seed.testCase.body))
-        for (const SPIRVInstruction &instruction : module->instructions)
-          seen.insert(instruction.opcode);
-    commonOpcodes.assign(seen.begin(), seen.end());
   }
 
   std::optional<Case> mutate(const Case &parent, Random &random) override {
     SPIRVEditor editor{
         SPIRVModule::decode(parent.body)
             .value_or(SPIRVModule{{spv::MagicNumber, 0x10000, 0, 1, 0}, {}}),
-        random, materials.seeds, grammar, commonOpcodes};
+        random, materials.seeds, grammar};
     do {
       std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
       if (!arm)
@@ -149,7 +148,6 @@ private:
   Materials &materials;
   const SPIRVGrammar &grammar;
   StrategySet<SPIRVEditor> strategies;
-  std::vector<uint16_t> commonOpcodes;
 };
 } // namespace
 
