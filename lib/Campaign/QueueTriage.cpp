@@ -122,14 +122,14 @@ Error QueueTriage::takeBacklog(Kind kind, const TriageOptions &options,
 }
 
 Expected<bool> QueueTriage::takeQueue(Kind kind, function_ref<bool()> goOn) {
-  size_t taken = 0;
+  bool tookAny = false;
   for (const std::string &file : queued(folder, kind))
     if (goOn()) {
-      ++taken;
+      tookAny = true;
       if (Error error = take(file))
         return error;
     }
-  return taken > 0;
+  return tookAny;
 }
 
 Expected<bool> QueueTriage::finishOne() {

@@ -19,11 +19,11 @@ static std::string toBytes(ArrayRef<uint32_t> words) {
 }
 
 std::optional<SPIRVModule> SPIRVModule::decode(StringRef bytes) {
-  std::vector<uint32_t> words = toWords(bytes);
   SPIRVModule module;
-  if (words.size() < module.header.size() ||
+  if (bytes.size() / 4 < module.header.size() ||
       detectFormat(bytes) != Format::SPIRV)
     return std::nullopt;
+  std::vector<uint32_t> words = toWords(bytes);
   std::copy_n(words.begin(), module.header.size(), module.header.begin());
   ArrayRef<uint32_t> rest = ArrayRef(words).drop_front(module.header.size());
   while (!rest.empty()) {

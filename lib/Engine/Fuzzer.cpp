@@ -175,11 +175,10 @@ std::string Fuzzer::handleMutate(StringRef parent, Random &random) {
   // The engine keeps only what adds coverage. Seeds that add none, because they
   // crash or because their code is not instrumented, are still worth mutating.
   std::optional<Case> start = llvm::expectedToOptional(target.decode(parent));
-  double seedWeight = seedPrior(sweep.size(), progress->mutantsOfSeeds) *
-                      scores.factor(seedArm);
   bool wantsSeed =
       !start || StringRef(start->body).trim().empty() ||
-      random.fraction() * (seedWeight + scores.factor(corpusArm)) < seedWeight;
+      scores.prefers(seedArm, seedPrior(sweep.size(), progress->mutantsOfSeeds),
+                     corpusArm, random);
   const Seed *seed = wantsSeed ? seeds.pick(random) : nullptr;
   progress->mutantsOfSeeds += seed != nullptr;
   scores.use(seed ? seedArm : corpusArm);

@@ -27,6 +27,12 @@ double Scoreboard::factor(Arm arm) const {
   return std::clamp(own / rate, 0.05, 5.0);
 }
 
+bool Scoreboard::prefers(Arm arm, double prior, Arm other,
+                         Random &random) const {
+  double weight = prior * factor(arm);
+  return random.fraction() * (weight + factor(other)) < weight;
+}
+
 void Scoreboard::countAttempt(Arm arm, bool valid) {
   ++counts->rows[arm].tried;
   counts->rows[arm].valid += valid;

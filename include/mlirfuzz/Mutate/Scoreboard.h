@@ -29,6 +29,10 @@ public:
   /// How the arm's recent yield compares with that of its group.
   double factor(Arm arm) const;
 
+  /// Chooses between two arms by their yields. Before anything has been
+  /// measured, `arm` comes `prior` times as often as `other`.
+  bool prefers(Arm arm, double prior, Arm other, Random &random) const;
+
   /// Counts an attempt whose result does or does not verify.
   void countAttempt(Arm arm, bool valid);
   /// Notes that `arm` has a part in the current mutant.

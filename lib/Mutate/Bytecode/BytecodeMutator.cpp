@@ -51,8 +51,7 @@ public:
 
 private:
   std::optional<Case> write(const std::optional<Case> &text, size_t version);
-  std::optional<Case> editContents(const std::optional<Case> &parent,
-                                   Random &random);
+  std::optional<Case> editContents(StringRef bytes, Random &random);
 
   Materials &materials;
   std::unique_ptr<Mutator> modules;
@@ -70,10 +69,9 @@ std::optional<Case> BytecodeMutator::write(const std::optional<Case> &text,
   return Case{Format::Bytecode, {}, std::move(bytes)};
 }
 
-std::optional<Case>
-BytecodeMutator::editContents(const std::optional<Case> &parent,
-                              Random &random) {
-  auto file = parent ? BytecodeFile::decode(parent->body) : std::nullopt;
+std::optional<Case> BytecodeMutator::editContents(StringRef bytes,
+                                                  Random &random) {
+  std::optional<BytecodeFile> file = BytecodeFile::decode(bytes);
   if (!file)
     return std::nullopt;
   BytecodeEditor editor{*file, random, materials.seeds};
@@ -96,16 +94,16 @@ std::optional<Case> BytecodeMutator::mutate(const Case &parent,
   if (detectFormat(parent.body) == Format::Text)
     return write(parent, version);
   Scoreboard &scores = materials.scores;
-  double weight = kModulePrior * scores.factor(moduleArm);
-  if (random.fraction() * (weight + scores.factor(contentsArm)) >= weight) {
+  if (!scores.prefers(moduleArm, kModulePrior, contentsArm, random)) {
     scores.use(contentsArm);
-    return editContents(parent, random);
+    return editContents(parent.body, random);
   }
   // The IR section has lengths and counts in many places, so ops, regions and
   // whole attributes come and go by way of the module.
   scores.use(moduleArm);
   std::optional<Case> mutant = write(modules->mutate(parent, random), version);
-  return random.oneIn(2) ? mutant : editContents(mutant, random);
+  return !mutant || random.oneIn(2) ? mutant
+                                    : editContents(mutant->body, random);
 }
 
 std::unique_ptr<Mutator> makeBytecodeMutator(Materials &materials) {
