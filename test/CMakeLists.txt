@@ -1,9 +1,16 @@
-# A project with planted faults. It has no tool of its own to confirm them on.
-add_library(Planted OBJECT EXCLUDE_FROM_ALL planted/Planted.cpp)
-target_link_libraries(Planted PRIVATE MLIRFuzzFlags)
+# A project with planted faults. Its library and its tool are a release build.
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/planted)
+file(GLOB sources CONFIGURE_DEPENDS planted/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(Harness|planted-opt)\\.cpp$")
+add_library(Planted OBJECT EXCLUDE_FROM_ALL ${sources})
+target_compile_options(Planted PUBLIC ${MLIRFUZZ_ABI_FLAGS} -DNDEBUG -U__DEPRECATED)
+target_include_directories(Planted SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+add_executable(planted-opt planted/planted-opt.cpp)
+target_link_libraries(planted-opt PRIVATE Planted MLIR LLVM)
+set_target_properties(planted-opt PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${prefix}/bin BUILD_RPATH ${LLVM_LIBRARY_DIR})
 add_mlir_fuzzer(planted SOURCES planted/Harness.cpp LIBRARIES Planted TARGETS planted
-  OPT ${LLVM_TOOLS_BINARY_DIR}/mlir-opt PREFIX ${prefix})
+  OPT planted-opt PREFIX ${prefix})
 file(CREATE_LINK mlirfuzz ${prefix}/bin/planted-mlirfuzz SYMBOLIC)
 
 # The lit tests build the example on its own. Here it meets our warnings and linters.

@@ -1,9 +1,8 @@
 // A pass with one fault of each kind, which an op's `fault` attribute selects,
 // and with one that only coverage feedback leads to.
 
-#include "mlirfuzz/Execute/Project.h"
+#include "Planted.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -94,7 +93,7 @@ struct PlantedPass : PassWrapper<PlantedPass, OperationPass<ModuleOp>> {
     if (auto values = op->getAttrOfType<DenseI64ArrayAttr>("puzzle"))
       plantedPuzzle(values.asArrayRef());
     auto fault = op->getAttrOfType<StringAttr>("fault");
-    if (!fault)
+    if (!fault || planted::isFixed(fault))
       return markAllAnalysesPreserved();
     for (auto [name, run] : faults)
       if (fault == name)
@@ -121,7 +120,4 @@ struct PlantedPass : PassWrapper<PlantedPass, OperationPass<ModuleOp>> {
 };
 } // namespace
 
-void mlirfuzz::registerProject(DialectRegistry &registry) {
-  registry.insert<arith::ArithDialect, func::FuncDialect, math::MathDialect>();
-  PassRegistration<PlantedPass>();
-}
+static const PassRegistration<PlantedPass> registration;

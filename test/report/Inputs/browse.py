@@ -1,4 +1,4 @@
-"""Grows the campaign folder in argv to 1,000 findings and uses its report in Chromium."""
+"""browse.py CASE FOLDER: makes 1,000 findings of a case and uses their report in Chromium."""
 import json
 import os
 import pathlib
@@ -13,7 +13,12 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 MARKUP = '</script><img src=x onerror="window.ran=1"><script>window.ran=1</script><!--'
 
-folder = pathlib.Path(sys.argv[1]).resolve()
+case, folder = (pathlib.Path(word).resolve() for word in sys.argv[1:])
+# Reduction would drop the comment.
+marked = folder.with_suffix(".mlir")
+marked.write_text(f"{case.read_text()}// {MARKUP}\n")
+subprocess.run(["planted-mlirfuzz", "triage", marked, "--pipeline=canonicalize", "--no-reduce",
+                "--out", folder], check=True)
 (model,) = folder.glob("findings/[0-9a-f]*")
 for number in range(999):
     copy = shutil.copytree(model, model.with_name(f"{number:012}"))
@@ -25,13 +30,11 @@ for number in range(999):
     )
     finding["pass"] = f"pass-{number % 10}"
     (copy / "finding.json").write_text(json.dumps(finding))
-    with open(copy / "reduced.mlir", "a") as file:
-        file.write(f"// {MARKUP}\n")
 history = [{"seconds": n, "findings": n * n, "edges": n, "inputs": n} for n in range(1, 11)]
 (folder / "history.json").write_text(json.dumps(history))
 (folder / "corpus" / "passes").mkdir(parents=True)
-shutil.copy(model / "reduced.mlir", folder / "corpus" / "passes")
-subprocess.run(["mlirfuzz", "report", folder], check=True)
+shutil.copy(model / "original.mlir", folder / "corpus" / "passes")
+subprocess.run(["planted-mlirfuzz", "report", folder], check=True)
 
 options = webdriver.ChromeOptions()
 options.binary_location = shutil.which("chromium")
@@ -64,9 +67,9 @@ with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=opt
     (row,) = rows()
     row.click()
     reproducer, command, _, stack = [pre.text for pre in page.find_elements(By.TAG_NAME, "pre")]
-    assert "arith.cmpi" in reproducer and MARKUP in reproducer, reproducer
-    assert command == "mlir-opt reduced.mlir -canonicalize", command
-    assert "CmpIOp::fold" in stack, stack
+    assert "planted.equal" in reproducer and MARKUP in reproducer, reproducer
+    assert command == "planted-opt original.mlir -canonicalize", command
+    assert "EqualOp::fold" in stack, stack
 
     button = page.find_elements(By.CLASS_NAME, "copy")[1]
     button.click()
