@@ -62,7 +62,7 @@ function(mlirfuzz_add_data name prefix)
 
   if(arg_TESTS)
     # The harvest needs the program, but is not repeated for each change to that.
-    list(TRANSFORM arg_TESTS APPEND /*.mlir OUTPUT_VARIABLE patterns)
+    list(TRANSFORM arg_TESTS APPEND /* OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${patterns})
     list(APPEND outputs ${prefix}/seeds.stamp)
     add_custom_command(OUTPUT ${prefix}/seeds.stamp

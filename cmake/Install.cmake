@@ -18,7 +18,7 @@ install(TARGETS MLIRFuzzAFLMutator DESTINATION lib/mlirfuzz)
 set(package lib/cmake/MLIRFuzz)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES ${MLIRFUZZ_OVERLAY_ARCHIVES} DESTINATION lib/mlirfuzz/overlay)
-install(TARGETS MLIRFuzz MLIRFuzzMLIR MLIRFuzzRuntime MLIRFuzzTargets MLIRFuzzCommands
+install(TARGETS MLIRFuzz ${MLIRFUZZ_LAYERS} MLIRFuzzMLIR MLIRFuzzRuntime MLIRFuzzTargets MLIRFuzzCommands
   MLIRFuzzLibFuzzer MLIRFuzzAFL mlirfuzz-ods EXPORT MLIRFuzzExports
   ARCHIVE DESTINATION lib/mlirfuzz OBJECTS DESTINATION lib/mlirfuzz)
 install(EXPORT MLIRFuzzExports DESTINATION ${package})

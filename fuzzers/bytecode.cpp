@@ -7,6 +7,6 @@ using namespace mlirfuzz;
 static const RegisterTarget target({"bytecode",
                                     Format::Bytecode,
                                     "",
-                                    /*testsPasses=*/false,
+                                    /*passesUnderTest=*/false,
                                     makeBytecodeMutator,
                                     {"bytecode"}});

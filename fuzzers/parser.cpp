@@ -7,6 +7,6 @@ using namespace mlirfuzz;
 static const RegisterTarget target({"parser",
                                     Format::Text,
                                     "-verify-roundtrip",
-                                    /*testsPasses=*/false,
+                                    /*passesUnderTest=*/false,
                                     makeTextMutator,
                                     {"ir", "invalid"}});

@@ -7,6 +7,6 @@ using namespace mlirfuzz;
 static const RegisterTarget target({"passes",
                                     Format::Text,
                                     std::nullopt,
-                                    /*testsPasses=*/true,
+                                    /*passesUnderTest=*/true,
                                     makeIRAndPipelineMutator,
                                     {"ir"}});

@@ -7,6 +7,6 @@ using namespace mlirfuzz;
 static const RegisterTarget target({"spirv-deserializer",
                                     Format::SPIRV,
                                     "",
-                                    /*testsPasses=*/false,
+                                    /*passesUnderTest=*/false,
                                     makeSPIRVMutator,
                                     {"spirv"}});

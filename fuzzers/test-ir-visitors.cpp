@@ -7,6 +7,6 @@ using namespace mlirfuzz;
 static const RegisterTarget target({"test-ir-visitors",
                                     Format::Text,
                                     "-test-ir-visitors",
-                                    /*testsPasses=*/true,
+                                    /*passesUnderTest=*/true,
                                     makeValidIRMutator,
                                     {"ir"}});

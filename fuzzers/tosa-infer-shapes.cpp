@@ -7,6 +7,6 @@ using namespace mlirfuzz;
 static const RegisterTarget target({"tosa-infer-shapes",
                                     Format::Text,
                                     "-tosa-infer-shapes",
-                                    /*testsPasses=*/true,
+                                    /*passesUnderTest=*/true,
                                     makeValidIRMutator,
                                     {"ir"}});

@@ -7,6 +7,6 @@ using namespace mlirfuzz;
 static const RegisterTarget target({"verifier",
                                     Format::Text,
                                     "-verify-roundtrip",
-                                    /*testsPasses=*/false,
+                                    /*passesUnderTest=*/false,
                                     makeAlmostValidIRMutator,
                                     {"ir", "invalid"}});

@@ -18,23 +18,55 @@ endforeach()
 target_link_options(MLIRFuzzRuntime INTERFACE
   LINKER:--wrap=__sanitizer_cov_8bit_counters_init,--wrap=__sanitizer_cov_pcs_init)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS Support/*.cpp Case/*.cpp Execute/*.cpp
-  Mutate/*.cpp Engine/*.cpp Triage/*.cpp Reduce/*.cpp Campaign/*.cpp Report/*.cpp)
-mlirfuzz_library(MLIRFuzz STATIC ${sources}
-  Harness/Harness.cpp Harness/Screen.cpp Harness/SharedCorpus.cpp)
-# A distribution's SPIRV-Tools needs libstdc++, also if the rest has libc++.
-target_link_libraries(MLIRFuzz PRIVATE SPIRV-Tools-static -l:libstdc++.so.6)
-target_precompile_headers(MLIRFuzz PRIVATE Precompiled.h)
-# A package upgrade can give a header an older date, which no rebuild would follow.
-target_compile_options(MLIRFuzz PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+# One library a folder, the lowest first. Each may use only those before it.
+set(layers Support Internals Case Fault Execute Sandbox Symbols Mutate Engine Triage
+  Reduce Campaign Report Harness)
+set(entry_points Harness/LibFuzzer.cpp Harness/AFL.cpp Harness/AFLMutator.cpp)
 
+# MLIR's functions that Internals/Hooks.cpp stands in for.
 set(fold _ZN4mlir9Operation4foldERN4llvm15SmallVectorImplINS_12OpFoldResultEEE)
 set(fold_operands
   _ZN4mlir9Operation4foldEN4llvm8ArrayRefINS_9AttributeEEERNS1_15SmallVectorImplINS_12OpFoldResultEEE)
+set(run _ZN4mlir11PassManager3runEPNS_9OperationE)
 list(GET MLIR_INCLUDE_DIRS -1 include_dir)
-target_compile_definitions(MLIRFuzz PRIVATE MLIRFUZZ_INCLUDE_DIR="${include_dir}"
-  MLIRFUZZ_FOLD="${fold}" MLIRFUZZ_FOLD_OPERANDS="${fold_operands}")
-target_link_options(MLIRFuzz INTERFACE LINKER:--wrap=${fold},--wrap=${fold_operands})
+
+set(libraries "")
+set(archives "")
+foreach(layer IN LISTS layers)
+  set(library MLIRFuzz${layer})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/*.cpp)
+  list(REMOVE_ITEM sources ${entry_points})
+  mlirfuzz_library(${library} STATIC ${sources})
+  target_compile_definitions(${library} PRIVATE MLIRFUZZ_INCLUDE_DIR="${include_dir}"
+    MLIRFUZZ_FOLD="${fold}" MLIRFUZZ_FOLD_OPERANDS="${fold_operands}" MLIRFUZZ_RUN="${run}")
+  # A package upgrade can give a header an older date, which no rebuild would follow.
+  target_compile_options(${library} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  if(libraries)
+    target_precompile_headers(${library} REUSE_FROM MLIRFuzzSupport)
+    list(GET libraries -1 below)
+    target_link_libraries(${library} INTERFACE ${below})
+  else()
+    target_precompile_headers(${library} PRIVATE Precompiled.h)
+  endif()
+  list(APPEND libraries ${library})
+  list(APPEND archives $<TARGET_FILE:${library}>)
+endforeach()
+set(MLIRFUZZ_LAYERS ${libraries} PARENT_SCOPE)
+target_link_options(MLIRFuzzInternals INTERFACE
+  LINKER:--wrap=${fold},--wrap=${fold_operands},--wrap=${run})
+# A distribution's SPIRV-Tools needs libstdc++, also if the rest has libc++.
+target_link_libraries(MLIRFuzzCase INTERFACE SPIRV-Tools-static -l:libstdc++.so.6)
+
+add_custom_command(OUTPUT layers.stamp
+  COMMAND ${PROJECT_SOURCE_DIR}/cmake/check-layers.sh ${CMAKE_CXX_COMPILER}
+          $<TARGET_OBJECTS:MLIRFuzzRuntime> -- ${archives}
+  COMMAND ${CMAKE_COMMAND} -E touch layers.stamp
+  DEPENDS MLIRFuzzRuntime ${libraries}
+  COMMENT "Linking each layer with only those below it" COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(mlirfuzz-layers ALL DEPENDS layers.stamp)
+
+add_library(MLIRFuzz INTERFACE)
+target_link_libraries(MLIRFuzz INTERFACE MLIRFuzzHarness)
 
 mlirfuzz_library(MLIRFuzzLibFuzzer OBJECT Harness/LibFuzzer.cpp)
 mlirfuzz_library(MLIRFuzzAFL OBJECT Harness/AFL.cpp)

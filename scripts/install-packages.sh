@@ -12,7 +12,7 @@ for group in "$@"; do
   case $group in
   test)
     packages+=(libgtest-dev libgmock-dev llvm-22-tools python3 mlir-16-tools
-      mlir-19-tools chromium chromium-driver python3-selenium zip unzip)
+      mlir-19-tools chromium chromium-driver python3-selenium zip unzip strace)
     ;;
   benchmark) packages+=(python3 python3-matplotlib python3-psutil) ;;
   lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;

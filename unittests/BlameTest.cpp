@@ -1,5 +1,7 @@
 #include "mlirfuzz/Report/Report.h"
-#include "mlirfuzz/Triage/Finding.h"
+#include "mlirfuzz/Symbols/Source.h"
+#include "mlirfuzz/Triage/Diagnose.h"
+#include "mlirfuzz/Triage/Ranking.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "gmock/gmock.h"
@@ -9,16 +11,13 @@ using testing::HasSubstr;
 
 /// The fault of an assertion with `frames`, each `NAME FILE:LINE`.
 static Fault assertionIn(ArrayRef<StringRef> frames,
-                         StringRef probe = "mlirfuzz: stage pass\n",
+                         const Activity &activity = {Stage::Pass},
                          StringRef condition = "isa<To>(Val)") {
   static Symbolizer symbolizer;
-  std::string log =
-      ("x: f.h:1: Assertion `" + condition +
-       "' failed.\n\nmlirfuzz: cause signal\nmlirfuzz: signal 6\n" + probe)
-          .str();
+  std::string log = ("x: f.h:1: Assertion `" + condition + "' failed.\n").str();
   for (StringRef frame : frames)
     log += ("    #1 0x1234 in " + frame + "\n").str();
-  return readCrashLog(log, symbolizer);
+  return diagnoseLog(SIGABRT, activity, log, symbolizer);
 }
 
 static constexpr StringRef kCast = "auto llvm::cast<mlir::IntegerAttr, X>(X "
@@ -55,7 +54,7 @@ TEST(Blame, SkipsCastsAndBuildersAndIgnoresCallers) {
        kDriver});
   EXPECT_EQ(fault.title,
             "a::XOp::fold fails a cast<IntegerAttr> in OpBuilder::create");
-  EXPECT_EQ(fault.blamed.location(), "mlir/lib/Dialect/A/Ops.cpp:20");
+  EXPECT_EQ(fault.blame.location(), "mlir/lib/Dialect/A/Ops.cpp:20");
   EXPECT_EQ(fault.id(),
             assertionIn({kCast, fold, "other() mlir/lib/Transforms/SCCP.cpp:1"})
                 .id());
@@ -69,7 +68,7 @@ TEST(Blame, NamesTheFolderWhenOnlyTheDriverIsLeft) {
   auto afterFolding = [](StringRef op) {
     return assertionIn(
         {"checkFoldResultTypes(O*) mlir/lib/IR/Operation.cpp:6", kDriver},
-        ("mlirfuzz: stage pass\nmlirfuzz: folded " + op + "\n").str(),
+        {Stage::Pass, "", "", op.str(), /*folded=*/true},
         "false && \"incorrect fold result type\"");
   };
   EXPECT_EQ(afterFolding("a.x").title,
@@ -86,62 +85,45 @@ TEST(Blame, IdsAreStable) {
   EXPECT_EQ(fault.id(), "5415831aa088");
 }
 
-static Finding findingOf(ArrayRef<StringRef> frames,
-                         StringRef probe = "mlirfuzz: stage pass\n") {
-  return Finding::from(assertionIn(frames, probe), {});
+TEST(Blame, FindsTheUtilityThatFailsByItsOwnDoing) {
+  StringRef caller = "a() mlir/lib/Dialect/A/A.cpp:10";
+  EXPECT_EQ(
+      assertionIn(
+          {kCast, "mlir::count(V) mlir/lib/Dialect/Utils/Static.cpp:7", caller})
+          .blame.utilitySite,
+      "mlir/lib/Dialect/Utils/Static.cpp:7");
+  EXPECT_EQ(assertionIn({kCast, caller}).blame.utilitySite, "");
 }
 
-TEST(Grouping, JoinsCallersOfABrokenUtilityButNotAllCasts) {
-  StringRef utility = "mlir::count(V) mlir/lib/Dialect/Utils/Static.cpp:7";
-  std::vector<size_t> groups = groupByCause(
-      {findingOf({kCast, utility, "a() mlir/lib/Dialect/A/A.cpp:10"}),
-       findingOf({kCast, utility, "b() mlir/lib/Dialect/B/B.cpp:10"}),
-       findingOf({kCast, "c() mlir/lib/Dialect/A/A.cpp:50"}),
-       findingOf({kCast, "d() mlir/lib/Dialect/A/A.cpp:90"})});
-  EXPECT_THAT(groups, testing::ElementsAre(0, 0, 2, 3));
-}
-
-TEST(Grouping, JoinsTheReservedKeysOfOneReaderOnly) {
-  auto reserved = [](StringRef frame, StringRef stage) {
-    return Finding::from(assertionIn(frame,
-                                     ("mlirfuzz: stage " + stage + "\n").str(),
-                                     "!KeyInfoT::isEqual(Val, EmptyKey)"),
-                         {});
+TEST(Blame, TakesNoUnknownKindForAMemoryError) {
+  Symbolizer symbolizer;
+  auto reported = [&](const std::string &name) {
+    return diagnoseLog(SIGABRT, {Stage::Pass, "p"},
+                       "SUMMARY: AddressSanitizer: " + name + " x\n",
+                       symbolizer);
   };
-  EXPECT_THAT(
-      groupByCause({reserved("a() mlir/lib/Target/A/Types.cpp:10", "parse"),
-                    reserved("b() mlir/lib/Target/A/Ops.cpp:90", "parse"),
-                    reserved("c() mlir/lib/Target/B/Ops.cpp:10", "parse"),
-                    reserved("d() mlir/lib/Dialect/A/A.cpp:10", "pass"),
-                    reserved("e() mlir/lib/Dialect/A/A.cpp:90", "pass")}),
-      testing::ElementsAre(0, 0, 2, 3, 4));
+  EXPECT_EQ(reported("double-free").title,
+            "-p has a memory error: double-free");
+  EXPECT_EQ(reported("odd-news").title, "-p fails (odd-news)");
+  EXPECT_LT(infoOf(kindNamed("odd-news")).rank, infoOf(Kind::Hang).rank);
 }
 
-TEST(Grouping, JoinsFoldsAfterWhichOnePassGivesUp) {
-  auto afterFolding = [](StringRef op, StringRef pass, StringRef kind) {
-    Finding finding = findingOf(
-        {"checkFoldResultTypes(O*) mlir/lib/IR/Operation.cpp:6", kDriver},
-        ("mlirfuzz: stage pass\nmlirfuzz: folded " + op + "\n").str());
-    finding.pass = pass;
-    finding.kind = kind;
-    return finding;
-  };
-  EXPECT_THAT(groupByCause({afterFolding("a.v", "one", "fatal-error"),
-                            afterFolding("a.w", "one", "fatal-error"),
-                            afterFolding("a.x", "two", "fatal-error"),
-                            afterFolding("a.y", "one", "assertion"),
-                            afterFolding("a.z", "one", "assertion")}),
-              testing::ElementsAre(0, 0, 2, 3, 4));
+TEST(Source, IsQuotedAndKnownByItsWholePath) {
+  EXPECT_THAT(markedLineOf(sourceExcerpt("mlir/lib/IR/Verifier.cpp", 7)).str(),
+              HasSubstr("//==="));
+  EXPECT_TRUE(isInstrumentedSource("mlir/lib/IR/Verifier.cpp"));
+  EXPECT_FALSE(isInstrumentedSource("mlir/lib/Other/Verifier.cpp"));
 }
 
 TEST(Ranking, PutsWhatMaintainersWantFirst) {
   auto make = [](StringRef id, StringRef kind, bool valid, bool stock,
                  bool test) {
     Finding finding;
-    std::tie(finding.id, finding.kind, finding.validInput, finding.crashesStock,
-             finding.testOnly) =
-        std::tuple(id.str(), kind.str(), valid, stock, test);
-    finding.stage = valid ? "pass" : "parse";
+    finding.id = id;
+    finding.fault.failure.kind = kindNamed(kind);
+    finding.fault.activity.stage = valid ? Stage::Pass : Stage::Parse;
+    finding.tools = {{Verdict::Crashes, "", /*runs=*/1, /*crashes=*/stock}};
+    finding.isTestOnly = test;
     return finding;
   };
   std::vector<Finding> findings = {
@@ -159,10 +141,10 @@ TEST(Ranking, PutsWhatMaintainersWantFirst) {
 }
 
 TEST(Markdown, KeepsInputsAsText) {
-  Dossier dossier{findingOf({kCast}), "reduced.mlir", "// ```` end\n",
-                  "mlir-opt", ""};
-  dossier.finding.title = "<img> @someone";
-  std::string text = renderMarkdown(dossier, {});
+  ReportEntry entry{Finding::from(assertionIn({kCast}), {}), "reduced.mlir",
+                    "// ```` end\n", "mlir-opt", ""};
+  entry.finding.fault.title = "<img> @someone";
+  std::string text = renderMarkdown(entry, {});
   EXPECT_THAT(text, HasSubstr("\\<img\\> \\@someone"));
   EXPECT_THAT(text, HasSubstr("`````mlir\n// ```` end\n`````"));
 }

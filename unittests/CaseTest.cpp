@@ -70,22 +70,51 @@ TEST(Pipeline, ReadsBackWhatItWrites) {
 }
 
 TEST(Safety, RefusesFilesPluginsAndPrograms) {
-  auto isSafe = [](StringRef flags, StringRef body = "") {
-    return !errorToBool(
-        checkSafe(llvm::cantFail(Pipeline::parse(flags)), body));
+  auto isSafe = [](StringRef flags) {
+    return !errorToBool(checkSafe(llvm::cantFail(Pipeline::parse(flags))));
   };
   EXPECT_TRUE(isSafe(
       "-canonicalize=top-down=true -tosa-attach-target=profiles=pro_int"));
-  EXPECT_TRUE(isSafe("-transform-interpreter", "transform.yield"));
   EXPECT_FALSE(isSafe("-load-pass-plugin=x.so"));
   EXPECT_FALSE(isSafe("-mlir-pass-pipeline-crash-reproducer=x"));
   EXPECT_FALSE(isSafe("-nvvm-attach-target=l=x.bc"));
   EXPECT_FALSE(isSafe("-any-pass=output-file=x"));
   EXPECT_FALSE(isSafe("-inline=default-pipeline=snapshot-op-locations"));
-  EXPECT_FALSE(
-      isSafe("-transform-interpreter", "apply \"gpu-module-to-binary\""));
-  EXPECT_FALSE(
-      isSafe("-transform-interpreter", "apply \"\\67pu-module-to-binary\""));
+}
+
+TEST(Safety, RefusesAPassAsItIsAboutToRunOnlyForOptionsThatAreSet) {
+  auto isSafe = [](StringRef printed) {
+    return !errorToBool(checkSafeToRun(printed));
+  };
+  EXPECT_TRUE(isSafe("any(a{l={} dir= fast-path=true file=})"));
+  EXPECT_FALSE(isSafe("any(a{l={x.bc} dir=})"));
+  EXPECT_FALSE(isSafe("any(a{dir= file=true.txt})"));
+  EXPECT_FALSE(isSafe("any(cse,gpu-module-to-binary{format=})"));
+}
+
+TEST(Safety, GivesOtherProgramsNoInputThatAsksForPasses) {
+  auto isSafe = [](StringRef body) {
+    return !errorToBool(
+        checkSafeForOtherProgram({Format::Text, {{{"cse"}}}, body.str()}));
+  };
+  EXPECT_TRUE(isSafe("transform.yield \"\\00\""));
+  EXPECT_TRUE(isSafe("mlir_reproducer: { pipeline: \"any(cse)\" }"));
+  EXPECT_FALSE(isSafe("\"transform.\\61pply_registered_pass\"()"));
+  EXPECT_FALSE(isSafe(
+      "mlir_reproducer: { pipeline: \"any(\\67pu-module-to-binary)\" }"));
+}
+
+TEST(Case, ShowsEachStepInItsCommand) {
+  Case testCase{Format::SPIRV,
+                llvm::cantFail(Pipeline::parse(
+                    "-cse | mlir-translate --serialize-spirv | FileCheck"))};
+  EXPECT_EQ(toShell(testCase.commandLine(), "a.spv"),
+            "mlir-translate --deserialize-spirv a.spv | mlir-opt "
+            "-no-implicit-module -cse | "
+            "mlir-translate --no-implicit-module --serialize-spirv");
+  testCase.pipeline.steps.clear();
+  EXPECT_EQ(llvm::cantFail(Case::unpack(testCase.pack())).pipeline.translation,
+            Format::SPIRV);
 }
 
 TEST(Case, KeepsEveryByteOfItsBody) {
@@ -93,7 +122,8 @@ TEST(Case, KeepsEveryByteOfItsBody) {
                 std::string("a\0\r\n\xff", 5)};
   EXPECT_EQ(llvm::cantFail(Case::decode(testCase.encode())).body,
             testCase.body);
-  EXPECT_EQ(Case::unpack(testCase.pack()).encode(), testCase.encode());
+  EXPECT_EQ(llvm::cantFail(Case::unpack(testCase.pack())).encode(),
+            testCase.encode());
 }
 
 TEST(LitTest, JoinsPipedCallsAndSplitsOnlyWhenAsked) {

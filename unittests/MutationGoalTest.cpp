@@ -67,8 +67,8 @@ protected:
     Focus focus{{"canonicalize", "cse"}, {"index"}};
     pool.finish(focus);
     workspace.context().loadAllAvailableDialects();
-    Materials materials{workspace, pool, scores, focus};
-    std::unique_ptr<Mutator> mutator = make(materials);
+    MutationContext context{workspace, pool, scores, focus};
+    std::unique_ptr<Mutator> mutator = make(context);
     mutator->warmUp();
 
     size_t tries = 0, changed = 0;

@@ -4,8 +4,8 @@
 #include "mlirfuzz/Case/BytecodeFile.h"
 #include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Mutate/IR/Editor.h"
-#include "mlirfuzz/Support/Files.h"
-#include "mlirfuzz/Triage/Fault.h"
+#include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Triage/Diagnose.h"
 
 #include "mlir/IR/Verifier.h"
 #include "gmock/gmock.h"
@@ -26,12 +26,10 @@ static bool hasDanglingReference(StringRef printed) {
 
 namespace {
 /// The seeds of some folders of the harvest, and what mutators need.
-struct Bench {
+struct Bench : Service {
   explicit Bench(ArrayRef<StringRef> folders) {
     for (StringRef folder : folders)
-      llvm::cantFail(
-          seeds.addFiles(installedPath("share/mlirfuzz/seeds/" + folder),
-                         folder == "spirv", /*isHarvested=*/true));
+      seeds.addHarvest(installedPath("share/mlirfuzz/seeds/" + folder));
     seeds.finish({});
     OpDefinitions::get();
   }
@@ -41,33 +39,30 @@ struct Bench {
   /// passes and printer.
   std::set<std::string> problems(size_t count,
                                  function_ref<std::string(size_t)> work) {
-    Shared<size_t> next;
-    auto handle = [&](StringRef) {
-      std::string answer;
-      for (size_t last = std::min(count, *next + 50);
-           *next < last && answer.empty();)
-        answer = work((*next)++);
-      return answer;
-    };
-    Sandbox sandbox(
-        {{}, handle, [&] { return workspace.recover(); }, /*keepLog=*/true});
+    this->work = work;
+    *next = 0;
+    Sandbox<Bench> sandbox({CrashDetail::Full},
+                           [&]() -> Bench & { return *this; });
     Symbolizer symbolizer;
     std::set<std::string> found;
     std::set<uint64_t> keys;
     while (*next < count) {
-      Sandbox::Reply reply = sandbox.call("", 20);
+      Reply<std::string> reply = sandbox.call(20, &Bench::workOn, count);
       if (reply.answer && !reply.answer->empty())
         found.insert(*reply.answer);
-      if (reply.answer || !keys.insert(reply.crash.key).second)
+      if (!reply.crash || !keys.insert(reply.crash->key().whole()).second)
         continue;
-      Fault fault = readCrashLog(reply.log, symbolizer);
+      Fault fault = diagnoseCrash(*reply.crash, reply.log, symbolizer);
       std::string ours;
-      for (const Frame &frame : fault.stack)
+      for (const Frame &frame : framesOf(reply.crash->stack, symbolizer))
         if (StringRef(frame.function).starts_with("mlirfuzz::") &&
             ours.empty() && !StringRef(frame.file).ends_with("Guard.cpp"))
           ours = frame.function + " " + frame.location();
       if (!StringRef(ours).contains("complaintAbout") &&
           !StringRef(ours).contains("lib/Execute/") &&
+          !StringRef(ours).contains("lib/Case/IR.cpp") &&
+          !StringRef(ours).contains("lib/Internals/Hooks.cpp") &&
+          !StringRef(ours).contains("lib/Fault/Probe.cpp") &&
           !StringRef(ours).contains("Vocabulary::type ") &&
           !StringRef(ours).contains("Vocabulary::attribute "))
         found.insert(fault.title + ", from " + ours + ", at index " +
@@ -76,10 +71,22 @@ struct Bench {
     return found;
   }
 
+  /// Does some of the work below `count`, up to its first answer.
+  std::string workOn(size_t count) {
+    std::string answer;
+    for (size_t last = std::min(count, *next + 50);
+         *next < last && answer.empty();)
+      answer = work((*next)++);
+    return answer;
+  }
+  bool recover() override { return workspace.recover(); }
+
+  function_ref<std::string(size_t)> work;
+  Shared<size_t> next;
   Workspace workspace{Workspace::Mode::Reused};
   Scoreboard scores;
   SeedPool seeds{workspace.context(), scores};
-  Materials materials{workspace, seeds, scores, {}};
+  MutationContext context{workspace, seeds, scores, {}};
 };
 
 struct Subject {
@@ -124,7 +131,7 @@ TEST(IRStrategies, NeverCrashAndRepeatThemselves) {
       OwnedOp module = bench.workspace.load(body)->clone();
       Random random(index + salt());
       Editor editor(mlir::cast<mlir::ModuleOp>(*module), random, vocabulary,
-                    bench.materials);
+                    bench.context);
       used->flags[which] |= strategies[which].apply(editor);
       return printGeneric(*module);
     };
@@ -172,7 +179,7 @@ TEST(IRStrategies, KeepTheEdgesOfUnregisteredOpsWhole) {
     OwnedOp module = original->clone();
     Random random(index + salt());
     Editor editor(mlir::cast<mlir::ModuleOp>(*module), random, vocabulary,
-                  bench.materials);
+                  bench.context);
     strategy.apply(editor);
     return hasDanglingReference(printGeneric(*module)) ? strategy.name.str()
                                                        : "";
@@ -184,7 +191,7 @@ TEST(IRStrategies, KeepTheEdgesOfUnregisteredOpsWhole) {
 TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {
   const Subject &subject = GetParam();
   Bench bench(subject.folders);
-  std::unique_ptr<Mutator> mutator = subject.make(bench.materials);
+  std::unique_ptr<Mutator> mutator = subject.make(bench.context);
   ArrayRef<Seed> seeds = bench.seeds.all();
   struct Digest {
     size_t mutants, broken, hash;
@@ -204,7 +211,7 @@ TEST_P(EachMutator, TakesSeedsGarbageAndNothing) {
     std::optional<Case> mutant = mutator->mutate(parent, random);
     if (!mutant)
       return "";
-    ++digest->mutants;
+    digest->mutants += mutant->encode() != parent.encode();
     digest->hash = llvm::hash_combine(digest->hash, mutant->encode());
     // One strategy drops a section.
     digest->broken += isSeed && subject.format == Format::Bytecode &&
@@ -244,7 +251,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST(ValidMutator, MakesIRThatVerifiesWhenReadBack) {
   Bench bench({"ir"});
-  std::unique_ptr<Mutator> mutator = makeValidIRMutator(bench.materials);
+  std::unique_ptr<Mutator> mutator = makeValidIRMutator(bench.context);
   mutator->warmUp();
   constexpr size_t count = 2000;
   Shared<size_t> valid;

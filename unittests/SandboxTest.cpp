@@ -1,69 +1,114 @@
-#include "mlirfuzz/Engine/Sandbox.h"
+#include "mlirfuzz/Sandbox/Sandbox.h"
+#include "mlirfuzz/Support/Parallel.h"
+#include "mlirfuzz/Support/Program.h"
 
 #include "gmock/gmock.h"
 
-#include <csignal>
 #include <unistd.h>
 
 using namespace mlirfuzz;
+using testing::ElementsAre;
 
-static std::string misbehave(StringRef request) {
-  static volatile int served = 0;
-  if (request == "abort")
-    abort();
-  if (request == "trap")
-    __builtin_trap();
-  if (request == "exit")
-    exit(3);
-  if (request == "kill")
-    raise(SIGKILL);
-  while (request == "hang")
-    served = 0;
-  return std::to_string(served = served + 1);
-}
+namespace {
+struct Unruly : Service {
+  /// Answers with the number of calls that this server has answered.
+  int behave(StringRef how) {
+    if (how == "abort")
+      abort();
+    if (how == "trap")
+      __builtin_trap();
+    if (how == "exit")
+      exit(3);
+    if (how == "kill")
+      raise(SIGKILL);
+    while (how == "hang")
+      served = 0;
+    while (how == "deadlock")
+      pause();
+    return served = served + 1;
+  }
+  std::vector<std::string> repeat(const std::optional<std::string> &text,
+                                  size_t count) {
+    return {count, text.value_or("none")};
+  }
+  std::string salvage() override { return "saved"; }
 
-static Sandbox::Service service() {
-  return {{}, misbehave, {}, /*keepLog=*/true};
+  volatile int served = 0;
+};
+} // namespace
+
+TEST(Sandbox, PassesTypedArgumentsAndAnswers) {
+  Sandbox<Unruly> sandbox({});
+  EXPECT_THAT(*sandbox.call(5, &Unruly::repeat, "a", 2).answer,
+              ElementsAre("a", "a"));
+  EXPECT_THAT(*sandbox.call(5, &Unruly::repeat, std::nullopt, 1).answer,
+              ElementsAre("none"));
 }
 
 TEST(Sandbox, KeepsItsServerAfterASignal) {
-  Sandbox sandbox(service());
-  EXPECT_EQ(sandbox.call("count", 5).answer, "1");
-  Sandbox::Reply first = sandbox.call("abort", 5);
-  EXPECT_EQ(first.crash.cause, Crash::Signal);
-  EXPECT_THAT(first.log, testing::HasSubstr("mlirfuzz: signal 6"));
-  EXPECT_EQ(sandbox.call("abort", 5).crash.key, first.crash.key);
-  EXPECT_NE(sandbox.call("trap", 5).crash.key, first.crash.key);
-  EXPECT_EQ(sandbox.call("count", 5).answer, "2");
+  Sandbox<Unruly> sandbox({});
+  auto call = [&](StringRef how) {
+    return sandbox.call(5, &Unruly::behave, how);
+  };
+  EXPECT_EQ(call("well").answer, 1);
+  std::optional<Crash> first = call("abort").crash;
+  ASSERT_TRUE(first);
+  EXPECT_EQ(first->cause, Crash::Signal);
+  EXPECT_EQ(first->signal, SIGABRT);
+  EXPECT_EQ(call("abort").crash->key().whole(), first->key().whole());
+  EXPECT_NE(call("trap").crash->key().whole(), first->key().whole());
+  EXPECT_EQ(call("well").answer, 2);
 }
 
-TEST(Sandbox, ReplacesAServerThatEnds) {
-  Sandbox sandbox(service());
-  for (auto [request, cause] : {std::pair("hang", Crash::Hang),
-                                {"exit", Crash::None},
-                                {"kill", Crash::None}}) {
-    Sandbox::Reply reply = sandbox.call(request, 0.05);
-    EXPECT_FALSE(reply.answer) << request;
-    EXPECT_EQ(reply.crash.cause, cause) << request;
-    EXPECT_EQ(sandbox.call("count", 5).answer, "1") << request;
+TEST(Sandbox, SaysHowAServerHasEndedAndReplacesIt) {
+  Sandbox<Unruly> sandbox({CrashDetail::Salvage});
+  for (auto [how, ending] : {std::pair("hang", Ending::Crashed),
+                             {"deadlock", Ending::Crashed},
+                             {"exit", Ending::Exited},
+                             {"kill", Ending::Killed}}) {
+    Reply<int> reply = sandbox.call(0.05, &Unruly::behave, how);
+    EXPECT_EQ(reply.ending, ending) << how;
+    EXPECT_EQ(reply.crash && reply.crash->cause == Crash::Hang &&
+                  reply.salvaged == "saved",
+              ending == Ending::Crashed)
+        << how;
+    EXPECT_EQ(sandbox.call(5, &Unruly::behave, "well").answer, 1) << how;
   }
 }
 
 TEST(Sandbox, OneShotServersShareNothing) {
-  Sandbox::Service oneShot = service();
-  oneShot.oneShot = true;
-  Sandbox sandbox(oneShot);
+  Sandbox<Unruly> sandbox({CrashDetail::Key, /*oneShot=*/true});
   for (int round = 0; round < 3; ++round)
-    EXPECT_EQ(sandbox.call("count", 5).answer, "1");
+    EXPECT_EQ(sandbox.call(5, &Unruly::behave, "well").answer, 1);
 }
 
-TEST(Process, MapsInOrderAndReportsErrors) {
-  auto square = [](size_t index) -> Expected<std::string> {
+TEST(Parallel, MapsInOrderAndReportsErrors) {
+  auto square = [](size_t index) -> Expected<size_t> {
     if (index == 50)
       return createStringError("fifty");
-    return std::to_string(index * index);
+    return index * index;
   };
-  EXPECT_THAT(llvm::cantFail(mapInProcesses(4, 3, square)),
-              testing::ElementsAre("0", "1", "4", "9"));
-  EXPECT_EQ(toString(mapInProcesses(100, 2, square).takeError()), "fifty");
+  EXPECT_THAT(llvm::cantFail(mapInProcesses<size_t>({4, 3}, square)),
+              ElementsAre(0, 1, 4, 9));
+  EXPECT_EQ(toString(mapInProcesses<size_t>({100, 2}, square).takeError()),
+            "fifty");
+}
+
+TEST(Program, SaysHowItHasEnded) {
+  auto run = [](const std::string &script) {
+    return runProgram({{"/bin/sh", "-c", script},
+                       {"NAME=value"},
+                       "input",
+                       /*keepOutput=*/true,
+                       /*cpuSeconds=*/1});
+  };
+  ProgramResult result = run("cat; echo $NAME >&2; exit 3");
+  EXPECT_EQ(std::tie(result.ending, result.code, result.output, result.errors),
+            std::tuple(ProgramResult::Exited, 3, "input", "value\n"));
+  EXPECT_EQ(run("kill -SEGV $$").ending, ProgramResult::Crashed);
+  EXPECT_EQ(run("sh -c 'kill -ABRT $$'; exit $?").ending,
+            ProgramResult::Crashed);
+  EXPECT_EQ(run("kill -KILL $$").ending, ProgramResult::Killed);
+  EXPECT_EQ(run("while :; do :; done").ending, ProgramResult::OutOfTime);
+  EXPECT_EQ(runProgram({{"/nowhere"}}).ending, ProgramResult::NotStarted);
 }

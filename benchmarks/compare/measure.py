@@ -83,6 +83,8 @@ def run(contender: str, trial: Trial) -> Result:
         crashes = {}
         for index, (file, second) in enumerate((haul.crashes or {}).items()):
             crashes[shutil.copy(file, found / f"crash-{index}")] = second
+        # Triage also takes up the queue, but refuses to run without any input.
+        (found / "nothing.mlir").write_text("module {}\n")
         trial.mlirfuzz("triage", found, "--jobs=1", "--no-reduce", "--out", trial.campaign)
         times = times_of_crashes(trial, crashes)
 

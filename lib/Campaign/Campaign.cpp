@@ -2,16 +2,16 @@
 
 #include "mlirfuzz/Campaign/History.h"
 #include "mlirfuzz/Campaign/QueueTriage.h"
+#include "mlirfuzz/Campaign/Seeds.h"
 #include "mlirfuzz/Campaign/Workers.h"
-#include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Engine/EdgeMap.h"
-#include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Triage/Ranking.h"
 
 #include "llvm/Support/FileSystem.h"
 
 #include <cmath>
 #include <csignal>
-#include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
 
@@ -41,14 +41,7 @@ Error CampaignOptions::check() const {
         "or give --no-default-seeds");
   if (Error error = settings.check())
     return error;
-  for (const std::string &path : settings.seeds)
-    for (const std::string &file : llvm::cantFail(listFiles(path)))
-      for (const Input &input : readInputs(file))
-        if (!input.testCase)
-          llvm::errs() << "warning: " << input.label
-                       << " is not a seed: " << printable(input.problem)
-                       << "\n";
-  return Error::success();
+  return checkSeeds(settings, targets);
 }
 
 /// Shared with the triage process.
@@ -58,8 +51,8 @@ namespace {
 class Supervisor {
 public:
   Supervisor(const Folder &folder, const CampaignOptions &options,
-             History history, function_ref<void(const Progress &)> report)
-      : folder(folder), options(options), history(std::move(history)),
+             function_ref<void(const CampaignStatus &)> report)
+      : folder(folder), options(options), history(History::load(folder)),
         report(report) {
     for (const std::string &id : folder.store().ids())
       ids.insert(id);
@@ -67,26 +60,27 @@ public:
 
   /// Fuzzes until the end, or until the triage process fails.
   Error fuzz(pid_t triage);
-  /// Reports progress; returns whether the finding that ends the run has come.
+  /// Reports the status; returns whether the finding that ends the run has
+  /// come.
   Expected<bool> observe();
 
   const double start = now();
+  int64_t inputs = 0;
 
 private:
   const Folder &folder;
   const CampaignOptions &options;
   History history;
-  function_ref<void(const Progress &)> report;
+  function_ref<void(const CampaignStatus &)> report;
   llvm::StringSet<> ids;
   std::map<std::string, double> yields;
   std::map<std::string, int64_t> inputsOfWorker;
-  int64_t inputs = 0;
   double lastFinding = start, lastObserved = start;
 };
 } // namespace
 
 Expected<bool> Supervisor::observe() {
-  Progress progress;
+  CampaignStatus status;
   bool isReached = false;
   double factor = fade(now() - std::exchange(lastObserved, now()));
   for (auto &entry : yields)
@@ -95,29 +89,28 @@ Expected<bool> Supervisor::observe() {
   for (const std::string &id : store.ids()) {
     if (!ids.insert(id).second)
       continue;
-    if (std::optional<Finding> finding =
-            llvm::expectedToOptional(store.load(id))) {
+    if (std::optional<Finding> finding = store.load(id)) {
       lastFinding = now();
-      yields[finding->target] += worthOf(*finding);
+      yields[finding->origin.target] += worthOf(*finding);
       isReached |= !options.until.empty() &&
-                   StringRef(finding->title).contains(options.until);
-      progress.news.push_back(std::move(*finding));
+                   StringRef(finding->fault.title).contains(options.until);
+      status.news.push_back(std::move(*finding));
     }
   }
-  progress.seconds = now() - start;
-  progress.secondsSinceFinding = now() - lastFinding;
-  progress.findings = ids.size();
-  progress.edges = ReachedEdges::read(folder.edges()).count;
-  progress.workers = readWorkerStatistics(folder);
-  for (const auto &[name, worker] : progress.workers) {
+  status.seconds = now() - start;
+  status.secondsSinceFinding = now() - lastFinding;
+  status.findings = ids.size();
+  status.edges = ReachedEdges::read(folder.edges()).count;
+  status.workers = readWorkerStatistics(folder);
+  for (const auto &[name, worker] : status.workers) {
     // A worker that has been restarted counts from 0.
     int64_t before = std::exchange(inputsOfWorker[name], worker.inputs);
     inputs += worker.inputs - (worker.inputs < before ? 0 : before);
   }
-  progress.inputs = inputs;
-  report(progress);
-  if (Error error = history.add({progress.seconds, progress.inputs,
-                                 progress.edges, progress.findings}))
+  status.inputs = inputs;
+  report(status);
+  if (Error error = history.add(
+          {status.seconds, status.inputs, status.edges, status.findings}))
     return error;
   return isReached;
 }
@@ -127,9 +120,7 @@ Error Supervisor::fuzz(pid_t triage) {
                   options.jobs, options.seed);
   double end = options.seconds > 0 ? start + options.seconds : HUGE_VAL;
   auto goesOn = [&] {
-    siginfo_t exited{};
-    waitid(P_PID, triage, &exited, WEXITED | WNOHANG | WNOWAIT);
-    return *phase == Phase::Fuzzing && now() < end && !exited.si_pid;
+    return *phase == Phase::Fuzzing && now() < end && !hasEnded(triage);
   };
   while (goesOn()) {
     if (Error error = workers.schedule(yields))
@@ -143,22 +134,20 @@ Error Supervisor::fuzz(pid_t triage) {
   return Error::success();
 }
 
-Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
-                           const TriageOptions &triage,
-                           function_ref<void(const Progress &)> report) {
+Expected<CampaignEnd>
+runCampaign(const Folder &folder, const CampaignOptions &options,
+            const TriageOptions &triage,
+            function_ref<void(const CampaignStatus &)> report) {
   std::ignore = llvm::sys::fs::remove_directories(folder.workers());
   if (Error error = makeFolder(folder.workers());
       error || (error = makeFolder(folder.queue())))
     return error;
-  Expected<History> history = History::load(folder);
-  if (!history)
-    return history.takeError();
   Shared<std::atomic<Phase>> shared;
   phase = &*shared;
   for (int number : {SIGINT, SIGTERM})
     signal(number, [](int) { *phase = Phase::Interrupted; });
 
-  Supervisor supervisor(folder, options, std::move(*history), report);
+  Supervisor supervisor(folder, options, report);
   Capture problem;
   pid_t triageProcess = forkChild([&] {
     // When the workers have all the cores, triage gets a tenth of the time.
@@ -166,28 +155,33 @@ Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
     if (options.jobs >= coreCount())
       std::ignore = nice(std::max(
           0L, std::lround(std::log(options.jobs / 10.0) / std::log(0.8))));
-    // A tool that Ctrl-C killed would look as if it had crashed.
+    // Ctrl-C reaches it through the phase.
     signal(SIGINT, SIG_IGN);
-    problem.attachTo(STDERR_FILENO);
     Error error = triageQueue(folder, triage, *phase, supervisor.start,
                               /*lastSeconds=*/3);
     int status = error ? 2 : 0;
-    llvm::errs() << toString(std::move(error));
+    llvm::raw_fd_ostream(problem.descriptor(), /*shouldClose=*/false)
+        << toString(std::move(error));
     return status;
   });
   Error error = supervisor.fuzz(triageProcess);
   Phase fuzzing = Phase::Fuzzing;
   phase->compare_exchange_strong(fuzzing,
                                  error ? Phase::Interrupted : Phase::Ending);
-  if (waitForChild(triageProcess) != 0 && !error)
-    error = createStringError("triage has failed: " + problem.take(1500));
+  if (int status = waitForChild(triageProcess); status && !error) {
+    std::string cause = problem.take();
+    error = createStringError(
+        "triage has failed: " +
+        (cause.empty() ? "its process " + describeEnd(status) : cause) +
+        ". What is stored is whole; run again to resume");
+  }
   if (!error)
     error = supervisor.observe().takeError();
   for (int number : {SIGINT, SIGTERM})
     signal(number, SIG_DFL);
   if (error)
     return error;
-  return *phase == Phase::Interrupted;
+  return CampaignEnd{*phase == Phase::Interrupted, supervisor.inputs};
 }
 
 } // namespace mlirfuzz

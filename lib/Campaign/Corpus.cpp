@@ -1,7 +1,8 @@
 #include "mlirfuzz/Campaign/Corpus.h"
 
 #include "mlirfuzz/Engine/EdgeMap.h"
-#include "mlirfuzz/Engine/Fuzzer.h"
+#include "mlirfuzz/Engine/Runner.h"
+#include "mlirfuzz/Support/Parallel.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -27,11 +28,15 @@ static Error copyMissing(StringRef from, StringRef to) {
     if (fs::exists(copy))
       continue;
     Expected<std::string> bytes = readFile(file);
-    Error error = bytes ? writeFile(copy, *bytes) : bytes.takeError();
-    // A campaign that runs on the other folder deletes files.
-    if (error && fs::exists(file))
-      return error;
-    llvm::consumeError(std::move(error));
+    if (bytes) {
+      if (Error error = writeFile(copy, *bytes, Durability::Unsynced))
+        return error;
+    } else if (fs::exists(file)) {
+      reportDamage(bytes.takeError(), "it is not merged; copy it by hand");
+    } else {
+      // A campaign that runs on the other folder deletes files.
+      llvm::consumeError(bytes.takeError());
+    }
   }
   return Error::success();
 }
@@ -52,17 +57,16 @@ static Expected<std::string> minimize(StringRef corpus, const Target &target) {
     std::ignore = fs::file_size(file, files.emplace_back(0, file).first);
   llvm::sort(files);
 
-  Settings settings;
-  settings.defaultSeeds = false;
-  Fuzzer fuzzer(target, settings);
+  Runner runner(target);
   std::vector<bool> seen(coverageCounters().size());
   size_t kept = 0;
   for (const std::string &file : llvm::make_second_range(files)) {
     Expected<std::string> input = readFile(file);
     if (!input)
-      return input.takeError();
-    Fuzzer::Result result = fuzzer.run(*input);
-    bool stays = result.faultKey;
+      reportDamage(input.takeError(), "it stays, and can be deleted");
+    RunResult result =
+        input ? runner.run(*input) : RunResult{RunResult::Unknown};
+    bool stays = result.type != RunResult::NoFault;
     for (Feature feature : result.features) {
       stays |= !seen[edgeOf(feature)];
       seen[edgeOf(feature)] = true;
@@ -77,8 +81,9 @@ static Expected<std::string> minimize(StringRef corpus, const Target &target) {
 Expected<std::vector<std::string>> minimizeCorpus(const Folder &folder,
                                                   unsigned jobs) {
   std::vector<std::string> names = folder.corpusTargets();
-  return mapInProcesses(
-      names.size(), jobs, [&](size_t index) -> Expected<std::string> {
+  return mapInProcesses<std::string>(
+      {names.size(), jobs, "Minimizing corpora"},
+      [&](size_t index) -> Expected<std::string> {
         const Target *target = findTarget(names[index]);
         Expected<std::string> line =
             target ? minimize(folder.corpus(names[index]), *target)

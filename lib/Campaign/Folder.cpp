@@ -26,14 +26,17 @@ Expected<Folder> Folder::open(StringRef root) {
         "'" + root + "' is not a campaign folder; give one that " +
         "`mlirfuzz run` or `mlirfuzz triage` has made with --out");
   Expected<llvm::json::Value> marker = readJSON(markerOf(root));
-  if (!marker)
-    return marker.takeError();
-  const llvm::json::Object *fields = marker->getAsObject();
-  if (!fields ||
-      fields->getInteger("format_version").value_or(INT64_MAX) > kFormatVersion)
+  Folder folder(root);
+  folder.version = marker ? formatVersionOf(*marker) : std::nullopt;
+  if (!folder.version)
+    reportDamage(
+        marker ? createStringError(markerOf(root) + " has no format_version")
+               : marker.takeError(),
+        "the next `run` or `triage` on this folder writes it again");
+  if (folder.version > kFormatVersion)
     return createStringError("'" + root +
                              "' is of a newer mlirfuzz; upgrade to open it");
-  return Folder(root);
+  return folder;
 }
 
 Expected<Folder> Folder::openForRun(StringRef root) {
@@ -42,13 +45,13 @@ Expected<Folder> Folder::openForRun(StringRef root) {
                              toString(std::move(error)) +
                              "); give --out a folder that you can write to");
   };
-  if (Error error = makeFolder(root))
+  auto writeMarker = [&] {
+    return writeJSON(markerOf(root),
+                     llvm::json::Object{{"format_version", kFormatVersion}});
+  };
+  if (Error error = makeFolder(root);
+      error || (!isCampaign(root) && (error = writeMarker())))
     return unwritable(std::move(error));
-  if (!isCampaign(root))
-    if (Error error =
-            writeJSON(markerOf(root),
-                      llvm::json::Object{{"format_version", kFormatVersion}}))
-      return unwritable(std::move(error));
   Expected<Folder> folder = open(root);
   if (!folder)
     return folder;
@@ -64,8 +67,10 @@ Expected<Folder> Folder::openForRun(StringRef root) {
                              "or give --out another folder");
   }
   folder->lock.emplace(std::move(*lock));
-  if (Error error = makeFolder(joinPath(root, "findings")))
+  if (Error error = makeFolder(joinPath(root, "findings"));
+      error || (folder->version != kFormatVersion && (error = writeMarker())))
     return unwritable(std::move(error));
+  folder->store().removeDrafts();
   return folder;
 }
 

@@ -1,21 +1,16 @@
 #include "mlirfuzz/Campaign/Harvest.h"
 
-#include "HarvestUnits.h"
-
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Case/LitTest.h"
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Case/Tokens.h"
-#include "mlirfuzz/Engine/Sandbox.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Execute/Workspace.h"
+#include "mlirfuzz/Sandbox/Sandbox.h"
 #include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Support/Parallel.h"
 #include "mlirfuzz/Support/Text.h"
 
-#include "mlir/AsmParser/AsmParser.h"
-#include "mlir/Bytecode/Encoding.h"
-#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
-#include "mlir/Target/SPIRV/Serialization.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -26,8 +21,14 @@ namespace mlirfuzz {
 /// Larger tests take longer to run than they teach.
 static constexpr size_t kMaxSeedBytes = 32 << 10;
 static constexpr size_t kMaxPipelinesOfTest = 3;
-static constexpr llvm::StringLiteral kFolders[] = {"ir", "invalid", "test-only",
-                                                   "bytecode", "spirv"};
+
+static std::vector<StringRef> allFolders() {
+  std::vector<StringRef> folders = {"ir", "invalid", "test-only"};
+  for (Format format : allFormats())
+    if (format != Format::Text)
+      folders.push_back(infoOf(format).name);
+  return folders;
+}
 
 static bool needsTestDialect(StringRef text, MLIRContext &context) {
   return llvm::any_of(tokenize(text), [&](const Token &token) {
@@ -40,43 +41,36 @@ static bool needsTestDialect(StringRef text, MLIRContext &context) {
 }
 
 namespace {
+struct HarvestedSeed {
+  std::string folder;
+  Case testCase;
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("folder", self.folder);
+    visit("case", self.testCase);
+  }
+};
+using Seeds = std::vector<HarvestedSeed>;
+
 /// Runs in the sandbox: some tests exist to crash MLIR.
-class Harvester {
+class Harvester : public Service {
 public:
-  explicit Harvester(StringRef output) : output(output) {}
-
-  void harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines);
-  void save(StringRef folder, const Case &seed);
-  void saveInvalid(StringRef chunk, unsigned flags);
-
-  Workspace workspace{Workspace::Mode::Reused};
-  std::string problem;
+  /// None if the chunk is not valid IR.
+  std::optional<Seeds> harvestChunk(StringRef chunk,
+                                    const std::vector<Pipeline> &pipelines);
+  bool recover() override { return workspace.recover(); }
 
 private:
-  void saveUnit(const std::string &text, ArrayRef<Pipeline> pipelines);
-  void saveSPIRV(Operation *module);
+  void addUnit(const std::string &text, ArrayRef<Pipeline> pipelines,
+               Seeds &seeds);
 
-  StringRef output;
+  Workspace workspace{Workspace::Mode::Reused};
 };
 } // namespace
 
-void Harvester::save(StringRef folder, const Case &seed) {
-  std::string bytes = seed.encode();
-  if (bytes.size() <= kMaxSeedBytes)
-    if (Error error =
-            writeFile(joinPath(output, folder,
-                               shortHash(bytes) + extensionOf(seed.format)),
-                      bytes))
-      problem = toString(std::move(error));
-}
-
-void Harvester::saveInvalid(StringRef chunk, unsigned flags) {
-  save(chunk.contains("test.") ? "test-only" : "invalid",
-       {Format::Text, {{}, flags}, untokenize(tokenize(chunk))});
-}
-
-void Harvester::saveUnit(const std::string &text,
-                         ArrayRef<Pipeline> pipelines) {
+void Harvester::addUnit(const std::string &text, ArrayRef<Pipeline> pipelines,
+                        Seeds &seeds) {
   MLIRContext &context = workspace.context();
   context.allowUnregisteredDialects(false);
   unsigned flags = 0;
@@ -92,54 +86,35 @@ void Harvester::saveUnit(const std::string &text,
     pipeline.flags = flags;
     auto isTest = [](const PassStep &step) { return isTestPass(step.name); };
     if (isTestOnly || llvm::any_of(pipeline.steps, isTest))
-      save("test-only", {Format::Text, pipeline, text});
+      seeds.push_back({"test-only", {Format::Text, pipeline, text}});
     // Only the unit that has the script can use its interpreter.
     llvm::erase_if(pipeline.steps, [&](const PassStep &step) {
       return isTest(step) || (step.name == "transform-interpreter" &&
                               !StringRef(text).contains("transform."));
     });
     if (!isTestOnly)
-      save("ir", {Format::Text, pipeline, text});
+      seeds.push_back({"ir", {Format::Text, pipeline, text}});
   }
-  uint64_t hash = llvm::xxh3_64bits(text);
-  if (!isTestOnly && !flags && hash % 3 == 0) {
-    // Half are of the latest version, which has the most code.
-    int64_t version = std::min<int64_t>(hash / 3 % (2 * bytecode::kVersion),
-                                        bytecode::kVersion);
-    if (std::string bytes = writeBytecode(module, version); !bytes.empty())
-      save("bytecode", {Format::Bytecode, {}, bytes});
-  }
+  if (isTestOnly || flags)
+    return;
+  for (Format format : allFormats())
+    if (const FormatInfo &info = infoOf(format); info.makeSeeds)
+      for (std::string &bytes : info.makeSeeds(module, llvm::xxh3_64bits(text)))
+        if (!bytes.empty())
+          seeds.push_back({info.name.str(), {format, {}, std::move(bytes)}});
 }
 
-void Harvester::saveSPIRV(Operation *module) {
-  // Tests that never serialize leave out what the serializer needs.
-  if (!cast<spirv::ModuleOp>(module).getVceTriple())
-    module->setAttr(
-        "vce_triple",
-        parseAttribute("#spirv.vce<v1.0, [Shader], []>", module->getContext()));
-  SmallVector<uint32_t, 0> words;
-  if (succeeded(spirv::serialize(cast<spirv::ModuleOp>(module), words)))
-    save("spirv", {Format::SPIRV,
-                   {},
-                   {reinterpret_cast<char *>(words.data()), words.size() * 4}});
-}
-
-void Harvester::harvestChunk(StringRef chunk, ArrayRef<Pipeline> pipelines) {
+std::optional<Seeds>
+Harvester::harvestChunk(StringRef chunk,
+                        const std::vector<Pipeline> &pipelines) {
   workspace.context().allowUnregisteredDialects();
   ModuleOp module = workspace.load(chunk);
   if (!module)
-    return saveInvalid(chunk, pipelines[0].flags & Pipeline::AllowUnregistered);
-  std::vector<OwnedOp> units = splitModule(module);
-  for (OwnedOp &unit : units)
-    saveUnit(withoutModule(printCustom(*unit)), pipelines);
-  module.walk([&](spirv::ModuleOp whole) {
-    saveSPIRV(whole);
-    for (OwnedOp &unit : splitModule(whole))
-      saveSPIRV(*unit);
-  });
-  for (OwnedOp &unit : units)
-    if (OwnedOp wrapped = asSPIRVModule(cast<ModuleOp>(*unit)))
-      saveSPIRV(*wrapped);
+    return std::nullopt;
+  Seeds seeds;
+  for (OwnedOp &unit : splitModule(module))
+    addUnit(withoutModule(printCustom(*unit)), pipelines, seeds);
+  return seeds;
 }
 
 /// The test's distinct pipelines that a campaign may run; at least one.
@@ -150,6 +125,7 @@ static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
         llvm::expectedToOptional(Pipeline::parse(command));
     if (!pipeline || pipelines.size() == kMaxPipelinesOfTest)
       continue;
+    pipeline->translation.reset();
     llvm::erase_if(pipeline->steps, [&](const PassStep &step) {
       return errorToBool(PassCatalog::get().check(step)) ||
              (!step.nest.empty() && step.nest[0] != "builtin.module");
@@ -164,78 +140,97 @@ static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
   return pipelines;
 }
 
-static Error harvestFile(StringRef file, Harvester &harvester,
-                         Sandbox &sandbox) {
-  if (llvm::sys::path::extension(file) != ".mlir") {
+/// Projects give their tests any extension, so the contents decide.
+static Seeds seedsOfFile(StringRef file, Sandbox<Harvester> &sandbox) {
+  Seeds seeds;
+  StringRef extension = llvm::sys::path::extension(file);
+  if (std::optional<Format> format = findFormat([&](const FormatInfo &info) {
+        return extension == info.extension ||
+               (info.assembly && extension == info.assembly->extension);
+      });
+      format && *format != Format::Text) {
     for (Input &input : readInputs(file))
-      if (input.testCase && input.testCase->format != Format::Text)
-        harvester.save(input.testCase->format == Format::SPIRV ? "spirv"
-                                                               : "bytecode",
-                       *input.testCase);
-    return Error::success();
+      if (input.testCase && input.testCase->format == *format)
+        seeds.push_back({infoOf(*format).name.str(), *input.testCase});
+    return seeds;
   }
-  Expected<std::string> bytes = readFile(file);
-  if (!bytes)
-    return bytes.takeError();
-  std::string text = cleanText(*bytes), header;
+  std::string text =
+      cleanText(llvm::expectedToOptional(readInputFile(file)).value_or(""));
   LitTest test = LitTest::parse(text);
-  for (const Pipeline &pipeline : pipelinesOf(test))
-    header += pipeline.str() + "\n";
+  std::vector<Pipeline> pipelines = pipelinesOf(test);
+  bool isIR =
+      extension == infoOf(Format::Text).extension || !test.commands.empty();
   for (StringRef chunk : test.chunks) {
-    Sandbox::Reply reply = sandbox.call(header + '\0' + chunk.str(), 20);
-    if (!reply.answer)
-      harvester.saveInvalid(chunk, Pipeline::AllowUnregistered);
-    else if (!reply.answer->empty())
-      return createStringError(*reply.answer);
+    auto reply = sandbox.call(20, &Harvester::harvestChunk, chunk, pipelines);
+    if (reply.ending == Ending::Killed)
+      exitWithError("the harvest of " + file + " was killed each time");
+    unsigned flags =
+        Pipeline::AllowUnregistered & (reply.answer ? pipelines[0].flags : ~0U);
+    if (reply.answer && *reply.answer)
+      llvm::append_range(seeds, **reply.answer);
+    else if (isIR)
+      seeds.push_back(
+          {chunk.contains("test.") ? "test-only" : "invalid",
+           {Format::Text, {{}, flags}, untokenize(tokenize(chunk))}});
   }
-  return Error::success();
+  return seeds;
 }
 
-Expected<std::map<std::string, size_t>>
-harvest(ArrayRef<std::string> paths, StringRef output, unsigned jobs) {
+/// Returns whether it is small enough to be a seed.
+static Expected<bool> save(StringRef output, const HarvestedSeed &seed) {
+  std::string bytes = seed.testCase.encode();
+  if (bytes.size() > kMaxSeedBytes)
+    return false;
+  if (Error error =
+          writeFile(joinPath(output, seed.folder,
+                             shortHash(bytes) + seed.testCase.extension()),
+                    bytes, Durability::Unsynced))
+    return error;
+  return true;
+}
+
+Expected<Harvest> harvest(ArrayRef<std::string> paths, StringRef output,
+                          unsigned jobs) {
   Expected<std::vector<std::string>> files = findInputFiles(paths);
   if (!files)
     return files.takeError();
-  llvm::erase_if(*files, [](StringRef file) {
-    return !llvm::is_contained({".mlir", ".mlirbc", ".spv", ".spvasm"},
-                               llvm::sys::path::extension(file));
-  });
-  for (StringRef folder : kFolders)
+  for (StringRef folder : allFolders())
     if (Error error = makeFolder(joinPath(output, folder)))
       return error;
 
   PassCatalog::get();
-  Harvester harvester(output);
-  Sandbox::Service service{
-      {},
-      [&](StringRef request) {
-        auto [header, chunk] = request.split('\0');
-        std::vector<Pipeline> pipelines;
-        for (StringRef line : llvm::split(header.drop_back(), '\n'))
-          pipelines.push_back(llvm::cantFail(Pipeline::parse(line)));
-        harvester.harvestChunk(chunk, pipelines);
-        return harvester.problem;
-      },
-      [&] { return harvester.workspace.recover(); }};
+  Harvester harvester;
   // A context remembers the names of resources and structs. Fixed batches, each
   // with a copy of its own, give the same seeds on any number of cores.
   constexpr size_t batch = 16;
-  auto work = [&](size_t index) -> Expected<std::string> {
-    Sandbox sandbox(service);
-    for (StringRef file :
+  using Files = std::vector<std::string>;
+  auto work = [&](size_t index) -> Expected<Files> {
+    Sandbox<Harvester> sandbox({}, [&]() -> Harvester & { return harvester; });
+    Files used;
+    for (const std::string &file :
          ArrayRef(*files).drop_front(index * batch).take_front(batch))
-      if (Error error = harvestFile(file, harvester, sandbox))
-        return error;
-    return "";
+      for (const HarvestedSeed &seed : seedsOfFile(file, sandbox)) {
+        Expected<bool> isSaved = save(output, seed);
+        if (!isSaved)
+          return isSaved.takeError();
+        if (*isSaved && !llvm::is_contained(used, file))
+          used.push_back(file);
+      }
+    return used;
   };
-  if (Error error =
-          mapInProcesses(llvm::divideCeil(files->size(), batch), jobs, work)
-              .takeError())
-    return error;
-  std::map<std::string, size_t> counts;
-  for (StringRef folder : kFolders)
-    counts[folder.str()] = listFolder(joinPath(output, folder)).size();
-  return counts;
+  auto used = mapInProcesses<Files>(
+      {llvm::divideCeil(files->size(), batch), jobs, ""}, work);
+  if (!used)
+    return used.takeError();
+  Harvest result;
+  for (auto [index, file] : llvm::enumerate(*files))
+    (llvm::is_contained((*used)[index / batch], file) ? result.used
+                                                      : result.unused)
+        .push_back(file);
+  for (StringRef folder : allFolders())
+    result.seedsInFolder[folder.str()] =
+        listFolder(joinPath(output, folder)).size();
+  return result;
 }
 
 } // namespace mlirfuzz

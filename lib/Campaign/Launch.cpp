@@ -1,6 +1,7 @@
 #include "mlirfuzz/Campaign/Launch.h"
 
 #include "mlirfuzz/Engine/Target.h"
+#include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Process.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -43,9 +44,8 @@ Error checkEngine(Engine engine, StringRef target) {
 }
 
 static std::string dictionaryOf(StringRef target) {
-  return installedPath(findTarget(target)->format == Format::SPIRV
-                           ? "share/mlirfuzz/dictionaries/spirv.dict"
-                           : "share/mlirfuzz/dictionaries/mlir.dict");
+  return installedPath("share/mlirfuzz/dictionaries/" +
+                       infoOf(findTarget(target)->format).dictionary);
 }
 
 static Words libFuzzerCommand(const Launch &launch, const Settings &settings,
@@ -99,7 +99,8 @@ Expected<pid_t> Launch::start(const Folder &folder, Settings settings,
   // afl-fuzz does not start without an input.
   Error error = makeFolder(settings.corpus);
   if (error || (error = makeFolder(joinPath(scratch, "in"))) ||
-      (error = writeFile(joinPath(scratch, "in", "empty"), "\n")))
+      (error = writeFile(joinPath(scratch, "in", "empty"), "\n",
+                         Durability::Unsynced)))
     return error;
   Words words = (engine == Engine::AFL ? aflCommand : libFuzzerCommand)(
       *this, settings, scratch, std::to_string(seed));
@@ -119,11 +120,7 @@ Expected<pid_t> Launch::start(const Folder &folder, Settings settings,
            "quarantine_size_mb=1:thread_local_quarantine_size_kb=64:"
            "max_uar_stack_size_log=16:allocator_release_to_os_interval_ms=-1",
            1);
-    std::vector<char *> argv;
-    argv.reserve(words.size() + 1);
-    for (std::string &word : words)
-      argv.push_back(word.data());
-    argv.push_back(nullptr);
+    std::vector<char *> argv = toArgv(words);
     execvp(argv[0], argv.data());
     perror(argv[0]);
     return 2;

@@ -1,167 +1,226 @@
 #include "mlirfuzz/Campaign/QueueTriage.h"
 
 #include "mlirfuzz/Campaign/Workers.h"
+#include "mlirfuzz/Engine/QueueName.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Path.h"
 
 #include <deque>
+#include <set>
 #include <thread>
 
 namespace fs = llvm::sys::fs;
 
 namespace mlirfuzz {
 
-/// A key whose inputs do not replay is given up after this many.
-static constexpr int kMaxAttempts = 4;
+/// Long enough for a hang to show which loop it is in.
+static constexpr double kQuickSeconds = 0.3;
 
 namespace {
-/// A kind of file in the queue. A file's name is KIND.TARGET.KEY.PID.HITS.
-struct Kind {
-  llvm::StringLiteral prefix;
-  /// Fewer take less time than further processes need to read symbols.
-  size_t leastBacklog;
+struct QueuedFile {
+  std::string path;
+  QueueName name;
 };
-constexpr Kind kFault{"fault.", 100}, kSlow{"slow.", 3};
+
+/// A file that has left the queue.
+struct Taken {
+  std::string keyName;
+  /// Of its finding; empty if it does not replay.
+  std::string id;
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("key", self.keyName);
+    visit("id", self.id);
+  }
+};
+
+using Condition = function_ref<bool()>;
 
 class QueueTriage {
 public:
   QueueTriage(const Folder &folder, const TriageOptions &options, double start)
-      : folder(folder), triager(folder, options), start(start) {}
+      : folder(folder), options(options), triager(folder, options),
+        start(start) {}
 
-  /// Takes files while `goOn` holds. Returns whether there were any.
-  Expected<bool> takeQueue(Kind kind, function_ref<bool()> goOn);
-  /// Takes files while `goOn` holds, the first of each new key on all jobs.
-  Error takeBacklog(Kind kind, const TriageOptions &options,
-                    function_ref<bool()> goOn);
+  /// Takes files while `goOn` holds. Returns whether any left the queue.
+  Expected<bool> takeQueue(bool slow, Condition goOn);
+  /// The same on all jobs, if there are enough files for that to pay.
+  Error takeBacklog(bool slow, Condition goOn);
   /// Finishes one finding; returns whether one was waiting.
   Expected<bool> finishOne();
   Error countHits();
 
 private:
-  /// Moves the file from the queue to the store. Returns the id of its finding;
-  /// empty if it does not replay.
-  Expected<std::string> admit(Triager &with, StringRef file) const;
-  Error take(const std::string &file);
-
-  struct Key {
-    std::string id;
-    int attempts = 0;
-    int64_t countedHits = 0;
-  };
+  Expected<std::vector<Taken>> take(Triager &with, ArrayRef<QueuedFile> files,
+                                    Condition goOn);
+  /// None if the file has to stay for another try.
+  Expected<std::optional<std::string>> identify(Triager &with,
+                                                const QueuedFile &file);
+  void note(ArrayRef<Taken> taken);
 
   const Folder &folder;
+  const TriageOptions &options;
   Triager triager;
   double start;
-  llvm::StringMap<Key> keys;
-  llvm::StringSet<> seenIds;
+  /// What fresh replays have shown so far.
+  std::set<uint64_t> seenPlaces;
+  llvm::StringSet<> seenIds, finishedIds;
   std::deque<std::string> unfinished;
+
+  struct Key {
+    /// The first finding that has had it, which gets the workers' hits.
+    std::string id;
+    int64_t countedHits = 0;
+  };
+  llvm::StringMap<Key> keys;
+  /// For the findings that are not the first of a key.
+  llvm::StringMap<int64_t> otherHits;
 };
 } // namespace
 
-static std::vector<std::string> queued(const Folder &folder, Kind kind) {
-  std::vector<std::string> files = listFolder(folder.queue());
-  llvm::erase_if(files, [&](StringRef file) {
-    return !llvm::sys::path::filename(file).starts_with(kind.prefix);
-  });
+/// The first input of each key comes before the later ones of any.
+static std::vector<QueuedFile> queued(const Folder &folder, bool slow) {
+  std::vector<QueuedFile> files;
+  for (std::string &path : listFolder(folder.queue())) {
+    auto name = QueueName::parse(llvm::sys::path::filename(path));
+    if (!name)
+      reportDamage(createStringError(path + " is not a file of the queue"),
+                   "give it to `mlirfuzz triage`, or delete it");
+    else if (name->isSlow == slow)
+      files.push_back({std::move(path), std::move(*name)});
+  }
+  llvm::stable_sort(files,
+                    [](auto &a, auto &b) { return a.name.hits < b.name.hits; });
   return files;
 }
 
-static StringRef keyOf(StringRef file) {
-  StringRef name = llvm::sys::path::filename(file).split('.').second;
-  return name.rsplit('.').first.rsplit('.').first;
-}
+Expected<std::optional<std::string>>
+QueueTriage::identify(Triager &with, const QueuedFile &file) {
+  Expected<std::string> packed = readFile(file.path);
+  Expected<Case> testCase = packed ? Case::unpack(*packed) : packed.takeError();
+  if (!testCase) {
+    reportDamage(llvm::createFileError(file.path, testCase.takeError()),
+                 "it is moved to damaged/, and can be deleted");
+    if (Error error = folder.store().setAside(file.path))
+      return error;
+    return std::nullopt;
+  }
+  // A key does not prove that two inputs have one fault, so each is run. But a
+  // quick run is enough to see a finding again.
+  if (!seenPlaces.insert(file.name.key.place).second)
+    if (Replay quick = with.getReplayer().tryQuickly(*testCase, kQuickSeconds);
+        quick.fault && seenIds.contains(quick.fault->id()))
+      return quick.fault->id();
 
-Expected<std::string> QueueTriage::admit(Triager &with, StringRef file) const {
-  Expected<std::string> packed = readFile(file);
-  if (!packed)
-    return packed.takeError();
   fs::file_status status;
-  std::ignore = fs::status(file, status);
+  std::ignore = fs::status(file.path, status);
   std::chrono::duration<double> age =
       std::chrono::system_clock::now() - status.getLastModificationTime();
-  Expected<Triager::Verdict> verdict = with.admit(
-      Case::unpack(*packed), {"campaign", keyOf(file).split('.').first.str(),
-                              std::max(0.0, now() - start - age.count())});
-  if (!verdict)
-    return verdict.takeError();
-  if (std::error_code error = fs::remove(file))
-    return llvm::errorCodeToError(error);
-  return verdict->id;
+  Expected<Admission> admission =
+      with.admit(*testCase, {"campaign", file.name.target,
+                             std::max(0.0, now() - start - age.count())});
+  if (!admission)
+    return admission.takeError();
+  if (admission->wasKilled)
+    return std::nullopt;
+  seenIds.insert(admission->id);
+  return admission->id;
 }
 
-Error QueueTriage::take(const std::string &file) {
-  Key &key = keys[keyOf(file)];
-  if (!key.id.empty() || key.attempts++ >= kMaxAttempts)
-    return llvm::errorCodeToError(fs::remove(file));
-  if (Error error = admit(triager, file).moveInto(key.id))
-    return error;
-  if (!key.id.empty() && seenIds.insert(key.id).second)
-    unfinished.push_back(key.id);
-  return Error::success();
-}
-
-Error QueueTriage::takeBacklog(Kind kind, const TriageOptions &options,
-                               function_ref<bool()> goOn) {
-  std::vector<std::string> files = queued(folder, kind);
-  llvm::erase_if(files, [&](StringRef file) {
-    return !keys.try_emplace(keyOf(file)).second;
-  });
-  if (options.jobs > 1 && files.size() >= kind.leastBacklog) {
-    auto ids = mapWithTriagers(
-        folder, options, files.size(),
-        [&](Triager &other, size_t index) -> Expected<std::string> {
-          return goOn() ? admit(other, files[index]) : std::string();
-        });
-    if (!ids)
-      return ids.takeError();
-    for (auto [file, id] : llvm::zip(files, *ids))
-      keys[keyOf(file)].id = id;
+Expected<std::vector<Taken>>
+QueueTriage::take(Triager &with, ArrayRef<QueuedFile> files, Condition goOn) {
+  std::vector<Taken> taken;
+  for (const QueuedFile &file : files) {
+    if (!goOn())
+      break;
+    Expected<std::optional<std::string>> id = identify(with, file);
+    if (!id)
+      return id.takeError();
+    if (!*id)
+      continue;
+    if (std::error_code code = fs::remove(file.path))
+      return llvm::createFileError(file.path, code);
+    taken.push_back({file.name.keyName(), **id});
   }
-  return takeQueue(kind, goOn).takeError();
+  return taken;
 }
 
-Expected<bool> QueueTriage::takeQueue(Kind kind, function_ref<bool()> goOn) {
-  bool tookAny = false;
-  for (const std::string &file : queued(folder, kind))
-    if (goOn()) {
-      tookAny = true;
-      if (Error error = take(file))
-        return error;
-    }
-  return tookAny;
+void QueueTriage::note(ArrayRef<Taken> taken) {
+  for (const auto &[keyName, id] : taken) {
+    if (id.empty())
+      continue;
+    if (keys.try_emplace(keyName, Key{id}).first->second.id != id)
+      ++otherHits[id];
+    if (finishedIds.insert(id).second)
+      unfinished.push_back(id);
+  }
+}
+
+Expected<bool> QueueTriage::takeQueue(bool slow, Condition goOn) {
+  std::vector<QueuedFile> files = queued(folder, slow);
+  // Places that are new most likely hold findings that are.
+  std::set<uint64_t> places = seenPlaces;
+  std::vector<QueuedFile> first, later;
+  for (QueuedFile &file : files)
+    (places.insert(file.name.key.place).second ? first : later)
+        .push_back(std::move(file));
+  constexpr size_t betweenLooks = 200;
+  llvm::append_range(first, ArrayRef(later).take_front(betweenLooks));
+  Expected<std::vector<Taken>> taken = take(triager, first, goOn);
+  if (!taken)
+    return taken.takeError();
+  note(*taken);
+  return !taken->empty();
+}
+
+Error QueueTriage::takeBacklog(bool slow, Condition goOn) {
+  std::vector<QueuedFile> files = queued(folder, slow);
+  // Fewer take less time than further processes need to read symbols.
+  if (options.jobs > 1 && files.size() >= (slow ? 3 : 100)) {
+    llvm::MapVector<uint64_t, std::vector<QueuedFile>> byPlace;
+    for (QueuedFile &file : files)
+      byPlace[file.name.key.place].push_back(std::move(file));
+    auto results = mapWithTriagers<std::vector<Taken>>(
+        folder, options, byPlace.size(),
+        slow ? "Replaying suspected hangs" : "Replaying the queue",
+        [&](Triager &other, size_t index) {
+          return take(other, byPlace.begin()[index].second, goOn);
+        });
+    if (!results)
+      return results.takeError();
+    for (const std::vector<Taken> &taken : *results)
+      note(taken);
+  }
+  while (true)
+    if (Expected<bool> tookAny = takeQueue(slow, goOn); !tookAny || !*tookAny)
+      return tookAny.takeError();
 }
 
 Expected<bool> QueueTriage::finishOne() {
   if (unfinished.empty())
     return false;
-  Expected<Finding> finding = folder.store().load(unfinished.front());
-  unfinished.pop_front();
-  if (!finding)
-    return finding.takeError();
-  if (Error error = finding->wantsFinishing() ? triager.finish(finding->id)
-                                              : Error::success())
+  if (Error error = triager.finish(unfinished.front()))
     return error;
+  unfinished.pop_front();
   return true;
 }
 
 Error QueueTriage::countHits() {
-  llvm::StringMap<int64_t> byKey, byId;
+  llvm::StringMap<int64_t> byKey, byId = std::exchange(otherHits, {});
   for (const auto &[name, statistics] : readWorkerStatistics(folder))
     for (const auto &[key, hits] : statistics.hits)
       byKey[key] += hits;
   for (auto &[name, key] : keys)
     if (int64_t hits = std::max<int64_t>(byKey[name], 1);
-        !key.id.empty() && hits > key.countedHits)
+        hits > key.countedHits)
       byId[key.id] += hits - std::exchange(key.countedHits, hits);
   return folder.store().addHits(byId);
 }
 
-size_t countSuspectedHangs(const Folder &folder) {
-  llvm::StringSet<> keys;
-  for (const std::string &file : queued(folder, kSlow))
-    keys.insert(keyOf(file));
-  return keys.size();
+size_t countQueued(const Folder &folder, bool slow) {
+  return queued(folder, slow).size();
 }
 
 Error triageQueue(const Folder &folder, const TriageOptions &options,
@@ -172,7 +231,7 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
   double nextCount = 0, secondsForHangs = 0;
   while (isFuzzing()) {
     double before = now();
-    Expected<bool> worked = triage.takeQueue(kFault, isFuzzing);
+    Expected<bool> worked = triage.takeQueue(/*slow=*/false, isFuzzing);
     if (worked && !*worked && options.reduce)
       worked = triage.finishOne();
     if (!worked)
@@ -184,7 +243,7 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
     secondsForHangs += (now() - before) / (*worked ? 9 : 1);
     double deadline = now() + secondsForHangs;
     auto hasTime = [&] { return isFuzzing() && now() < deadline; };
-    if (Error error = triage.takeQueue(kSlow, hasTime).takeError())
+    if (Error error = triage.takeQueue(/*slow=*/true, hasTime).takeError())
       return error;
     secondsForHangs = std::min(0.0, deadline - now());
     if (now() > nextCount) {
@@ -195,11 +254,11 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
   }
   // What stays in the queue is taken up by the next run on this folder.
   auto isEnding = [&] { return phase == Phase::Ending; };
-  if (Error error = triage.takeBacklog(kFault, options, isEnding))
+  if (Error error = triage.takeBacklog(/*slow=*/false, isEnding))
     return error;
   double deadline = now() + lastSeconds;
   if (Error error = triage.takeBacklog(
-          kSlow, options, [&] { return isEnding() && now() < deadline; }))
+          /*slow=*/true, [&] { return isEnding() && now() < deadline; }))
     return error;
   return triage.countHits();
 }

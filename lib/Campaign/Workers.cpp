@@ -46,7 +46,7 @@ Workers::Workers(const Folder &folder, ArrayRef<std::string> targets,
 }
 
 Workers::~Workers() {
-  for (Worker &worker : workers) {
+  for (WorkerProcess &worker : workers) {
     if (worker.process) {
       kill(-worker.process, SIGKILL);
       kill(worker.process, SIGKILL);
@@ -56,14 +56,14 @@ Workers::~Workers() {
   }
 }
 
-Error Workers::start(Worker &worker) {
+Error Workers::start(WorkerProcess &worker) {
   ++worker.starts;
   worker.startedAt = now();
   return worker.start(folder, settings, 1 + Random(seed++).below(INT32_MAX))
       .moveInto(worker.process);
 }
 
-Error Workers::reap(Worker &worker) {
+Error Workers::reap(WorkerProcess &worker) {
   std::string logPath = folder.workerLog(worker.name);
   if (uint64_t size = 0; !fs::file_size(logPath, size) && size > kLogLimit)
     std::ignore = truncate(logPath.c_str(), 0);
@@ -80,23 +80,23 @@ Error Workers::reap(Worker &worker) {
       (worker.starts < 3 && !(WIFEXITED(status) && WEXITSTATUS(status) == 2)))
     return Error::success();
   std::string log = llvm::expectedToOptional(readFile(logPath)).value_or("");
-  return createStringError("the worker " + worker.name +
-                           " has failed. The end of " + logPath + ":\n" +
-                           StringRef(log).take_back(1500).trim());
+  return createStringError("the worker " + worker.name + " has failed: it " +
+                           describeEnd(status) + ". The end of " + logPath +
+                           ":\n" + StringRef(log).take_back(8000).trim());
 }
 
 Error Workers::schedule(const std::map<std::string, double> &yields) {
   double seconds = now() - std::exchange(lastTurn, now());
   std::map<std::string, double> time;
-  for (Worker &worker : workers) {
+  for (WorkerProcess &worker : workers) {
     if (Error error = reap(worker))
       return error;
     worker.recentSeconds =
         worker.recentSeconds * fade(seconds) + worker.running * seconds;
     time[worker.target] += worker.recentSeconds;
   }
-  std::vector<Worker *> order;
-  for (Worker &worker : workers) {
+  std::vector<WorkerProcess *> order;
+  for (WorkerProcess &worker : workers) {
     // Findings a second, hoping for eight more in the next ten seconds.
     auto found = yields.find(worker.target);
     double weight = ((found == yields.end() ? 0 : found->second) + 8) /
@@ -104,8 +104,9 @@ Error Workers::schedule(const std::map<std::string, double> &yields) {
     worker.debt += worker.running * seconds / weight;
     order.push_back(&worker);
   }
-  llvm::stable_sort(order,
-                    [](Worker *a, Worker *b) { return a->debt < b->debt; });
+  llvm::stable_sort(order, [](WorkerProcess *a, WorkerProcess *b) {
+    return a->debt < b->debt;
+  });
   for (auto [rank, worker] : llvm::enumerate(order)) {
     bool wasRunning = std::exchange(worker->running, rank < jobs);
     if (worker->process && wasRunning != worker->running)

@@ -1,7 +1,7 @@
 #include "mlirfuzz/Case/BugReport.h"
 
+#include "mlirfuzz/Case/Format.h"
 #include "mlirfuzz/Case/LitTest.h"
-#include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Text.h"
 
@@ -21,7 +21,7 @@ static bool startsIR(StringRef line) {
 /// The lines of `block` from the first that starts IR up to the first that is
 /// outside all brackets and starts none. With `whole`, all the rest.
 static std::string takeIR(StringRef block, bool whole) {
-  if (isSPIRVAssembly(block))
+  if (detectAssembly(block))
     return block.str();
   std::string ir;
   bool started = false;
@@ -48,7 +48,7 @@ static bool isLog(StringRef block) {
          block.contains(": error: ") || block.contains("Sanitizer:");
 }
 
-static std::optional<std::string> findArguments(StringRef text) {
+static std::optional<std::string> findFirstCommand(StringRef text) {
   std::string joined = replaceAll(text, "\\\n", " ");
   for (StringRef line : llvm::split(joined, '\n'))
     for (StringRef span : llvm::split(line, '`')) {
@@ -86,7 +86,7 @@ static void readPatch(StringRef text, BugReport &report) {
 
 BugReport BugReport::parse(StringRef text) {
   BugReport report;
-  report.arguments = findArguments(text);
+  report.arguments = findFirstCommand(text);
   readPatch(text, report);
   if (text.contains("\n+++ "))
     return report;

@@ -1,52 +1,14 @@
 #include "mlirfuzz/Case/Case.h"
 
-#include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Text.h"
 
-#include "llvm/Support/Path.h"
-
 namespace mlirfuzz {
-
-Format detectFormat(StringRef bytes) {
-  if (bytes.starts_with("ML\xefR"))
-    return Format::Bytecode;
-  if (bytes.starts_with("\x03\x02\x23\x07") ||
-      bytes.starts_with("\x07\x23\x02\x03"))
-    return Format::SPIRV;
-  return Format::Text;
-}
-
-StringRef extensionOf(Format format) {
-  switch (format) {
-  case Format::Text:
-    return ".mlir";
-  case Format::Bytecode:
-    return ".mlirbc";
-  case Format::SPIRV:
-    return ".spv";
-  }
-  llvm_unreachable("unknown format");
-}
-
-std::optional<StringRef> findOptArguments(StringRef command) {
-  for (StringRef rest = command; !rest.empty();) {
-    auto [word, after] = llvm::getToken(rest, " \t`");
-    StringRef program = word.rsplit('/').second;
-    program = program.empty() ? word : program;
-    program.consume_back(".exe");
-    // Distributions add the version: mlir-opt-19.
-    if (!program.starts_with("-") &&
-        program.rtrim("0123456789").rtrim('-').ends_with("-opt"))
-      return after;
-    rest = after;
-  }
-  return std::nullopt;
-}
 
 std::pair<StringRef, StringRef> splitRunLine(StringRef text) {
   auto [line, rest] = text.split('\n');
   if (line.consume_front("//") && line.ltrim().starts_with("RUN:"))
-    if (std::optional<StringRef> arguments = findOptArguments(line))
+    if (std::optional<StringRef> arguments = findArguments(line, ToolCall::Opt))
       return {*arguments, rest};
   return {"", text};
 }
@@ -62,36 +24,50 @@ Expected<Case> Case::decode(StringRef bytes, Format format) {
   return Case{format, std::move(*pipeline), body.str()};
 }
 
-std::string optName() {
-  return shellQuote(llvm::sys::path::filename(stockOptPath()));
-}
-
-static std::string optCommand(StringRef file, const Pipeline &pipeline) {
-  return StringRef((optName() + " " + file + " " + pipeline.str()).str())
-      .rtrim()
-      .str();
-}
-
 std::string Case::encode() const {
   if (format != Format::Text)
     return body;
-  return "// RUN: " + optCommand("%s", pipeline) + "\n" + body;
+  return "// RUN: " + toShell(commandLine(), "%s") + "\n" + body;
 }
 
-std::string Case::command(StringRef file) const {
-  if (format == Format::SPIRV)
-    return "mlir-translate --deserialize-spirv " + shellQuote(file);
-  return optCommand(shellQuote(file), pipeline);
+CommandLine Case::commandLine() const {
+  const FormatInfo &info = infoOf(format);
+  CommandLine calls;
+  if (!info.isReadByOpt())
+    calls.push_back(ToolCall::importing(format));
+  if (info.isReadByOpt() || !pipeline.arguments().empty()) {
+    // The passes run on the op that the import gives.
+    Pipeline passes = pipeline;
+    passes.flags |= info.rootOp.empty() ? 0 : Pipeline::NoImplicitModule;
+    calls.push_back({ToolCall::Opt, passes.arguments()});
+  }
+  if (pipeline.translation)
+    calls.push_back(ToolCall::exporting(*pipeline.translation));
+  return calls;
 }
 
 std::string Case::pack() const {
   return static_cast<char>(format) + pipeline.str() + "\n" + body;
 }
 
-Case Case::unpack(StringRef bytes) {
+Expected<Case> Case::unpack(StringRef bytes) {
+  if (!bytes.contains('\n') ||
+      static_cast<uint8_t>(bytes[0]) >= allFormats().size())
+    return createStringError("it holds no case");
   auto [flags, body] = bytes.drop_front().split('\n');
-  return {static_cast<Format>(bytes[0]), llvm::cantFail(Pipeline::parse(flags)),
-          body.str()};
+  Expected<Pipeline> pipeline = Pipeline::parse(flags);
+  if (!pipeline)
+    return pipeline.takeError();
+  return Case{static_cast<Format>(bytes[0]), std::move(*pipeline), body.str()};
+}
+
+std::string Case::digest() const {
+  std::string content = pipeline.str() + "\n";
+  if (format != Format::Text)
+    return shortHash(content + body);
+  for (const Token &token : tokenize(body))
+    content += (token.text.rtrim('\r') + " ").str();
+  return shortHash(content);
 }
 
 } // namespace mlirfuzz

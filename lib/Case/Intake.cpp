@@ -2,7 +2,6 @@
 
 #include "mlirfuzz/Case/BugReport.h"
 #include "mlirfuzz/Case/LitTest.h"
-#include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
@@ -111,9 +110,13 @@ Expected<Case> Reader::decodeArtifact(StringRef bytes, Format format) {
 }
 
 Error Reader::readTest(StringRef text, std::optional<StringRef> arguments) {
-  if (isSPIRVAssembly(text) || path::extension(file) == ".spvasm") {
-    Expected<std::string> binary = assembleSPIRV(text);
-    add(binary ? Case::decode(*binary) : binary.takeError());
+  if (std::optional<Format> format = findFormat([&](const FormatInfo &info) {
+        return info.assembly &&
+               (info.assembly->detect(text) ||
+                path::extension(file) == info.assembly->extension);
+      })) {
+    Expected<std::string> binary = infoOf(*format).assembly->assemble(text);
+    add(binary ? Case::decode(*binary, *format) : binary.takeError());
     return Error::success();
   }
   LitTest test = LitTest::parse(text);
@@ -144,7 +147,7 @@ Error Reader::readReport(StringRef text) {
   return Error::success();
 }
 
-Error Reader::readContents() {
+Expected<std::string> readInputFile(StringRef file) {
   fs::file_status status;
   if (std::error_code code = fs::status(file, status))
     return llvm::errorCodeToError(code);
@@ -154,13 +157,21 @@ Error Reader::readContents() {
     return createStringError("refused: larger than " +
                              Twine(kMaxInputBytes >> 20) + " MiB");
   Expected<std::string> bytes = readFile(file);
+  if (bytes && bytes->empty())
+    return createStringError("the file is empty");
+  return bytes;
+}
+
+Error Reader::readContents() {
+  Expected<std::string> bytes = readInputFile(file);
   if (!bytes)
     return bytes.takeError();
-  if (bytes->empty())
-    return createStringError("the file is empty");
 
   std::string extension = path::extension(file).lower();
-  Format format = extension == ".spv" ? Format::SPIRV : detectFormat(*bytes);
+  // As for mlir-opt, only the first bytes tell text from bytecode.
+  Format format = findFormat([&](const FormatInfo &info) {
+                    return !info.isReadByOpt() && info.extension == extension;
+                  }).value_or(detectFormat(*bytes));
   if (format != Format::Text || isArtifact(file)) {
     add(decodeArtifact(*bytes, format));
     return Error::success();
@@ -175,7 +186,7 @@ Error Reader::readContents() {
       {".md", ".markdown", ".txt", ".eml", ".patch", ".diff"}, extension);
   bool hasFence =
       StringRef(text).starts_with("```") || StringRef(text).contains("\n```");
-  bool isTest = !hasFence && (!isProse || isSPIRVAssembly(text) ||
+  bool isTest = !hasFence && (!isProse || detectAssembly(text) ||
                               StringRef(text).ltrim().starts_with("//"));
   if (Error error = isTest ? readTest(text, std::nullopt) : readReport(text))
     return error;

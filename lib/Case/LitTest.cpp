@@ -1,6 +1,7 @@
 #include "mlirfuzz/Case/LitTest.h"
 
 #include "mlirfuzz/Case/Case.h"
+#include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Support/Text.h"
 
 namespace mlirfuzz {
@@ -8,9 +9,11 @@ namespace mlirfuzz {
 std::optional<std::string> argumentsOfCommand(StringRef command) {
   std::optional<std::string> all;
   for (StringRef part : llvm::split(command, " | ")) {
-    std::optional<StringRef> arguments = findOptArguments(part);
+    std::optional<StringRef> arguments = findArguments(part, ToolCall::Opt);
     if (!arguments && !all)
       continue;
+    if (!arguments && findTranslation(part))
+      *all += " | " + part.str();
     // One command line cannot hold both kinds of pipeline.
     if (!arguments || (all && (StringRef(*all).contains("-pass-pipeline") ||
                                arguments->contains("-pass-pipeline"))))
@@ -22,7 +25,7 @@ std::optional<std::string> argumentsOfCommand(StringRef command) {
 
 /// The pipeline in the `mlir_reproducer` resource, as mlir-opt's arguments.
 static std::optional<std::string> reproducerArguments(StringRef text) {
-  StringRef resource = text.rsplit("mlir_reproducer").second;
+  StringRef resource = text.rsplit(kReproducerResource).second;
   StringRef pipeline = resource.split("pipeline:").second.ltrim();
   if (!pipeline.consume_front("\""))
     return std::nullopt;

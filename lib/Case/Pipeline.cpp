@@ -20,13 +20,14 @@ static constexpr std::pair<llvm::StringLiteral, Pipeline::Flag> kFlags[] = {
 /// Whether the flag has no bearing on what MLIR does to the IR.
 static bool isDropped(StringRef name) {
   static constexpr llvm::StringLiteral prefixes[] = {
-      "mlir-print-",         "mlir-elide-",       "mlir-timing",
-      "mlir-pass-statistic", "mlir-pretty-",      "mlir-disable-threading",
-      "mlir-use-nameloc",    "mlir-diagnostic-",  "verify-diagnostics",
-      "split-input-file",    "output-split-",     "dump-pass-pipeline",
-      "run-reproducer",      "deserialize-spirv", "emit-bytecode-version",
-      "debug-only"};
-  return name == "o" || name == "debug" ||
+      "mlir-print-",         "mlir-elide-",           "mlir-timing",
+      "mlir-pass-statistic", "mlir-pretty-",          "mlir-disable-threading",
+      "mlir-use-nameloc",    "mlir-diagnostic-",      "verify-diagnostics",
+      "split-input-file",    "output-split-",         "dump-pass-pipeline",
+      "run-reproducer",      "emit-bytecode-version", "debug-only"};
+  return name == "o" || name == "debug" || findFormat([&](auto &info) {
+           return info.importFlag == name && !name.empty();
+         }) ||
          llvm::any_of(prefixes,
                       [&](StringRef p) { return name.starts_with(p); });
 }
@@ -121,6 +122,18 @@ static Error parseTextual(StringRef text, std::vector<std::string> nest,
   return Error::success();
 }
 
+std::optional<Format> findTranslation(StringRef command) {
+  SmallVector<StringRef> words;
+  llvm::SplitString(
+      findArguments(command.split('|').first, ToolCall::Translate).value_or(""),
+      words);
+  return findFormat([&](const FormatInfo &info) {
+    return !info.exportFlag.empty() && llvm::any_of(words, [&](StringRef word) {
+      return word.ltrim('-') == info.exportFlag;
+    });
+  });
+}
+
 static Error parseFlags(StringRef text, Pipeline &pipeline) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
@@ -129,6 +142,9 @@ static Error parseFlags(StringRef text, Pipeline &pipeline) {
   bool ended = false;
   for (size_t index = 0; index < words.size() && !ended; ++index) {
     StringRef word = words[index];
+    if (word == "|")
+      pipeline.translation = findTranslation(
+          llvm::join(ArrayRef(words).drop_front(index + 1), " "));
     if (word.starts_with("|") || word.starts_with("&") || word.starts_with("#"))
       break;
     ended = word.consume_back(";");
@@ -212,11 +228,19 @@ std::vector<std::string> Pipeline::arguments() const {
 }
 
 std::string Pipeline::str() const {
-  std::vector<std::string> words = arguments();
-  for (std::string &word : words)
-    if (size_t equals = word.find('='); equals != std::string::npos)
-      word = word.substr(0, equals + 1) + shellQuote(word.substr(equals + 1));
-  return llvm::join(words, " ");
+  return quoteFlags(arguments()) +
+         (translation ? " | " + ToolCall::exporting(*translation).str() : "");
+}
+
+llvm::json::Value toJSON(const Pipeline &pipeline) { return pipeline.str(); }
+
+bool fromJSON(const llvm::json::Value &value, Pipeline &out,
+              llvm::json::Path path) {
+  std::optional<StringRef> text = value.getAsString();
+  if (text && !errorToBool(Pipeline::parse(*text).moveInto(out)))
+    return true;
+  path.report("expected a pipeline");
+  return false;
 }
 
 } // namespace mlirfuzz

@@ -1,27 +1,29 @@
 #include "mlirfuzz/Case/SPIRV.h"
 
-#include "mlirfuzz/Case/Case.h"
-
 // The C interface links with any C++ library.
 #include "spirv-tools/libspirv.h"
 
 namespace mlirfuzz {
 
-static std::vector<uint32_t> toWords(StringRef bytes) {
+bool hasSPIRVMagic(StringRef bytes) {
+  return bytes.starts_with("\x03\x02\x23\x07") ||
+         bytes.starts_with("\x07\x23\x02\x03");
+}
+
+std::vector<uint32_t> toWords(StringRef bytes) {
   std::vector<uint32_t> words(bytes.size() / 4);
   std::copy_n(bytes.begin(), words.size() * 4,
               reinterpret_cast<char *>(words.data()));
   return words;
 }
 
-static std::string toBytes(ArrayRef<uint32_t> words) {
+std::string toBytes(ArrayRef<uint32_t> words) {
   return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
 }
 
 std::optional<SPIRVModule> SPIRVModule::decode(StringRef bytes) {
   SPIRVModule module;
-  if (bytes.size() / 4 < module.header.size() ||
-      detectFormat(bytes) != Format::SPIRV)
+  if (bytes.size() / 4 < module.header.size() || !hasSPIRVMagic(bytes))
     return std::nullopt;
   std::vector<uint32_t> words = toWords(bytes);
   std::copy_n(words.begin(), module.header.size(), module.header.begin());

@@ -1,5 +1,8 @@
 #include "mlirfuzz/Case/Safety.h"
 
+#include "mlirfuzz/Internals/Wording.h"
+#include "mlirfuzz/Support/Text.h"
+
 namespace mlirfuzz {
 
 static constexpr llvm::StringLiteral kUnsafeNames[] = {
@@ -29,25 +32,67 @@ static Error refuse(const Twine &what) {
                            "programs; remove it from the pipeline");
 }
 
-Error checkSafe(const Pipeline &pipeline, StringRef body) {
-  for (const PassStep &step : pipeline.steps) {
-    if (isUnsafePass(step.name))
-      return refuse("'" + step.name + "'");
-    for (StringRef option : step.options) {
-      // A value may be a pipeline, with options of its own.
-      SmallVector<StringRef> words;
-      llvm::SplitString(option, words, " {}(),'\"");
-      for (StringRef word : words)
-        if (isUnsafePass(word) ||
-            (word.contains('=') && isUnsafeOption(word.split('=').first)))
-          return refuse("'" + word + "' in the options of " + step.name);
-    }
-    // A script names passes in strings, where escapes could hide a name.
-    if (StringRef(step.name + step.optionText())
-            .contains("transform-interpreter") &&
-        (isUnsafePass(body) ||
-         (detectFormat(body) == Format::Text && body.contains('\\'))))
-      return refuse("transform-interpreter on this script");
+/// The passes and options in `text`, also those inside the value of an option.
+static SmallVector<StringRef> wordsOf(StringRef text) {
+  SmallVector<StringRef> words;
+  llvm::SplitString(text, words, " \t\r\n{}(),'\"");
+  return words;
+}
+
+static bool isUnsafeWord(StringRef word) {
+  return isUnsafePass(word) ||
+         (word.contains('=') && isUnsafeOption(word.split('=').first));
+}
+
+static Error checkWords(StringRef text) {
+  for (StringRef word : wordsOf(text))
+    if (isUnsafeWord(word))
+      return refuse("'" + printable(word.take_front(100)) + "'");
+  return Error::success();
+}
+
+Error checkSafe(const Pipeline &pipeline) {
+  for (const PassStep &step : pipeline.steps)
+    if (Error error = checkWords(step.name + " " + step.optionText()))
+      return error;
+  return Error::success();
+}
+
+Error checkSafeToRun(StringRef printed) {
+  // An option that is not set, or is only a switch, names nothing.
+  static const llvm::Regex harmless(
+      "[A-Za-z0-9_-]+=(\\{\\}|true|false)?([ }])");
+  if (!errorToBool(checkWords(printed)))
+    return Error::success();
+  return checkWords(replaceMatches(printed, harmless, "\\2"));
+}
+
+/// `text` with each `\41` as the `A` that it stands for in a string.
+static std::string unescape(StringRef text) {
+  std::string plain;
+  for (; !text.empty(); text = text.drop_front()) {
+    uint8_t byte = text[0];
+    if (byte == '\\' && text.size() > 2 &&
+        llvm::tryGetHexFromNibbles(text[1], text[2], byte))
+      text = text.drop_front(2);
+    plain += static_cast<char>(byte);
+  }
+  return plain;
+}
+
+Error checkSafeForOtherProgram(const Case &testCase) {
+  if (Error error = checkSafe(testCase.pipeline))
+    return error;
+  for (const std::string &body : {testCase.body, unescape(testCase.body)}) {
+    if (StringRef(body).contains(kOpThatRunsPasses) &&
+        !testCase.pipeline.steps.empty())
+      return createStringError(
+          "refused: its transform script runs passes, and another program "
+          "cannot be kept from those that touch files");
+    // MLIR 16 runs a reproducer's pipeline without being asked.
+    if (Error error =
+            checkSafeToRun(StringRef(body).split(kReproducerResource).second))
+      return error;
   }
   return Error::success();
 }

@@ -1,7 +1,8 @@
 #include "mlirfuzz/Engine/EdgeMap.h"
 
-#include "mlirfuzz/Engine/Coverage.h"
+#include "mlirfuzz/Runtime/Coverage.h"
 #include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Support/Installation.h"
 
 #include "llvm/Support/Path.h"
 

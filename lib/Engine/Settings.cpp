@@ -73,7 +73,7 @@ Error Settings::check() const {
     if (Error error = listFiles(path).takeError())
       return createStringError("--seeds: " + toString(std::move(error)));
   for (const std::string &pass : focus.passes)
-    if (Error error = PassCatalog::get().check(PassStep{pass, {}, {}}))
+    if (Error error = PassCatalog::get().check(PassStep{pass}))
       return error;
   auto dialects = projectRegistry().getDialectNames();
   for (const std::string &dialect : focus.dialects)

@@ -1,7 +1,5 @@
 #include "mlirfuzz/Engine/Target.h"
 
-#include "mlirfuzz/Case/SPIRV.h"
-
 namespace mlirfuzz {
 
 static std::vector<Target> &targets() {
@@ -21,6 +19,17 @@ const Target *findTarget(StringRef name) {
   return found == allTargets().end() ? nullptr : found;
 }
 
+bool Target::takes(Format other) const {
+  return other == format ||
+         (infoOf(format).isReadByOpt() && infoOf(other).isReadByOpt());
+}
+
+double Target::timeLimit(StringRef input) const {
+  // A usual input takes a millisecond.
+  return (passesUnderTest ? 0.15 : 0.05) +
+         static_cast<double>(input.size()) * 1e-5;
+}
+
 /// Gives `testCase` the target's pipeline, if it has one.
 static void imposePipeline(const Target &target, Case &testCase) {
   if (!target.pipeline || testCase.format != Format::Text)
@@ -31,17 +40,17 @@ static void imposePipeline(const Target &target, Case &testCase) {
 }
 
 Expected<Case> Target::decode(StringRef input) const {
-  if (format == Format::SPIRV) {
-    // Our own seeds are kept as assembly.
-    if (!isSPIRVAssembly(input))
-      return Case::decode(input, format);
-    Expected<std::string> binary = assembleSPIRV(input);
+  const FormatInfo &info = infoOf(format);
+  // Our own seeds are kept as assembly.
+  if (info.assembly && info.assembly->detect(input)) {
+    Expected<std::string> binary = info.assembly->assemble(input);
     return binary ? Case::decode(*binary, format) : binary.takeError();
   }
-  // As for mlir-opt, the first bytes decide between text and bytecode.
-  Expected<Case> testCase = Case::decode(
-      input, detectFormat(input) == Format::Bytecode ? Format::Bytecode
-                                                     : Format::Text);
+  Format announced = detectFormat(input);
+  Expected<Case> testCase =
+      Case::decode(input, takes(announced)     ? announced
+                          : info.isReadByOpt() ? Format::Text
+                                               : format);
   if (testCase)
     imposePipeline(*this, *testCase);
   return testCase;

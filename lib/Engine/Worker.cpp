@@ -1,8 +1,7 @@
 #include "mlirfuzz/Engine/Worker.h"
 
+#include "mlirfuzz/Engine/QueueName.h"
 #include "mlirfuzz/Support/Files.h"
-
-#include <unistd.h>
 
 namespace mlirfuzz {
 
@@ -16,9 +15,9 @@ static double unlessPaused(double seconds) {
   return seconds < 0.9 ? seconds : 0;
 }
 
-Worker::Worker(Fuzzer &fuzzer, const Settings &settings)
-    : fuzzer(fuzzer), settings(settings), dense(kCounters),
-      edges(exitOnError(EdgeMap::open(settings.edges))),
+Worker::Worker(Generator &generator, Runner &runner, const Settings &settings)
+    : generator(generator), runner(runner), settings(settings),
+      dense(kCounters), edges(exitOnError(EdgeMap::open(settings.edges))),
       slots(coverageCounters().size()), lastRun(now()) {}
 
 void Worker::signal(size_t token) {
@@ -53,67 +52,66 @@ bool Worker::countEdges(ArrayRef<Feature> features) {
   return true;
 }
 
-int64_t Worker::report(const Fuzzer::Result &result, StringRef input) {
-  ++(result.isHang ? statistics.hangs : statistics.crashes);
-  std::string key = fuzzer.getTarget().name.str() + "." +
-                    llvm::utohexstr(result.faultKey, /*LowerCase=*/true, 16);
-  int64_t hits = ++statistics.hits[key];
-  // The first input may not replay, so others follow, ever more rarely.
-  if (llvm::isPowerOf2_64(hits))
-    if (auto testCase =
-            llvm::expectedToOptional(fuzzer.getTarget().decode(input)))
-      exitOnError(
-          writeFile(joinPath(settings.queue,
-                             Twine(result.isHang ? "slow." : "fault.") + key +
-                                 "." + Twine(getpid()) + "." + Twine(hits)),
-                    testCase->pack()));
-  return ++hitsOfMainKey[result.faultKey >> kDetailBits];
+int64_t Worker::report(const RunResult &result, StringRef input) {
+  bool isSlow = result.type == RunResult::Slow;
+  ++(isSlow ? statistics.hangs : statistics.crashes);
+  QueueName name{isSlow, runner.target.name.str(), result.key};
+  name.hits = ++statistics.hits[name.keyName()];
+  if (isWorthReplaying(name.hits))
+    if (auto testCase = llvm::expectedToOptional(runner.target.decode(input)))
+      exitOnError(writeFile(joinPath(settings.queue, name.str()),
+                            testCase->pack(), Durability::Unsynced));
+  return ++hitsOfPlace[result.key.place];
 }
 
 Worker::Result Worker::run(StringRef input) {
+  // Engines start with an empty input, which tests nothing.
+  if (input.trim().empty())
+    return {Stage::Done};
   double started = now();
   size_t tokensBefore = usedTokens;
-  Fuzzer::Result result = fuzzer.run(input);
-  bool isNewCoverage = !result.faultKey && countEdges(result.features);
-  int64_t hits = result.faultKey ? report(result, input) : 0;
+  RunResult result = runner.run(input);
+  bool isNewCoverage = !result.hasFault() && countEdges(result.features);
+  int64_t hits = result.hasFault() ? report(result, input) : 0;
   bool isNewFault = hits == 1;
-  bool isValid = result.stage >= Stage::Pass || result.faultKey;
+  bool isValid = result.stage >= Stage::Pass || result.hasFault();
 
   // The time since the last run includes the mutation.
   double seconds = unlessPaused(now() - lastRun);
   // Maintainers care less for faults that do not crash, which are plentiful.
-  double worth = result.isHang ? 0 : result.stage == Stage::Setup ? 1 : 0.2;
-  fuzzer.getScores().settle(seconds, isNewCoverage, isNewFault ? worth : 0,
-                            isValid);
+  double worth = result.type == RunResult::Crash           ? 1
+                 : result.type == RunResult::BrokenPromise ? 0.2
+                                                           : 0;
+  generator.learn({seconds, isValid, isNewCoverage, isNewFault ? worth : 0});
   ++statistics.inputs;
   statistics.valid += isValid;
   statistics.ops += result.ops;
   statistics.seconds += seconds;
   statistics.mutationSeconds += std::min(seconds, started - lastRun);
-  if (result.faultKey && !isNewFault)
+  if (result.hasFault() && !isNewFault)
     statistics.secondsOnKnownFaults += seconds;
 
   if (result.wantsAudit ||
       (isNewCoverage &&
        statistics.auditSeconds < kAuditShare * statistics.seconds)) {
     double start = now();
-    if (Fuzzer::Result audit = fuzzer.audit(input);
-        audit.faultKey && !audit.isHang)
+    if (RunResult audit = runner.audit(input);
+        audit.hasFault() && audit.type != RunResult::Slow)
       report(audit, input);
     statistics.auditSeconds += unlessPaused(now() - start);
   }
   if ((lastRun = now()) > lastPublished + 1)
     publish();
-  return {result.faultKey ? std::nullopt : std::optional(result.stage),
+  return {result.hasFault() ? std::nullopt : std::optional(result.stage),
           usedTokens > tokensBefore,
-          hits && hits <= kRareHits && !result.isHang};
+          hits && hits <= kRareHits && result.type != RunResult::Slow};
 }
 
 void Worker::publish() {
-  statistics.strategies = fuzzer.getScores().yields(Scoreboard::Strategy);
-  statistics.passes = fuzzer.getScores().yields(Scoreboard::Pass);
-  statistics.dialects = fuzzer.getScores().yields(Scoreboard::Dialect);
-  exitOnError(writeJSON(settings.statistics, statistics));
+  statistics.strategies = generator.getScores().yields(Scoreboard::Strategy);
+  statistics.passes = generator.getScores().yields(Scoreboard::Pass);
+  statistics.dialects = generator.getScores().yields(Scoreboard::Dialect);
+  exitOnError(writeJSON(settings.statistics, statistics, Durability::Unsynced));
   lastPublished = now();
 }
 

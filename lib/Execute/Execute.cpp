@@ -1,20 +1,14 @@
 #include "mlirfuzz/Execute/Execute.h"
 
+#include "mlirfuzz/Execute/Oracle.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
+#include "mlirfuzz/Fault/Probe.h"
 
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
 
 namespace mlirfuzz {
-
-StringRef opNamedIn(StringRef message) {
-  message.consume_front("custom op ");
-  if (!message.consume_front("'"))
-    return "";
-  StringRef name = message.split('\'').first;
-  return name.contains('.') && !name.contains(' ') ? name : "";
-}
 
 static OwnedOp readInput(Workspace &workspace, const Case &testCase,
                          bool useCache) {
@@ -45,33 +39,48 @@ static void printOutput(Operation *root, const Pipeline &pipeline) {
   root->print(llvm::nulls(), flags);
 }
 
+static LogicalResult translate(Operation *root, Format format) {
+  probe() = {Stage::Translate};
+  const FormatInfo &info = infoOf(format);
+  if (!info.rootOp.empty() && root->getName().getStringRef() != info.rootOp)
+    return root->emitError() << "expected a '" << info.rootOp << "' op";
+  return success(info.write(root).has_value());
+}
+
+static Outcome applyOracles(const FinishedRun &run, Outcome outcome) {
+  for (const Oracle &oracle : allOracles())
+    if ((outcome.fault = oracle.check(run))) {
+      const Failure &failure = outcome.fault->failure;
+      outcome.fault->log = failure.name + ": " + failure.message + "\n";
+      outcome.stage = outcome.fault->activity.stage;
+      break;
+    }
+  return outcome;
+}
+
 Outcome execute(Workspace &workspace, const Case &testCase,
                 const ExecuteOptions &options) {
   probe() = {};
-  if (Error error = PassCatalog::get().check(testCase))
-    return {Stage::Setup, toString(std::move(error)), {}};
   const Pipeline &pipeline = testCase.pipeline;
+  if (Error error = PassCatalog::get().check(pipeline))
+    return {Stage::Setup, toString(std::move(error))};
   workspace.context().allowUnregisteredDialects(
       pipeline.has(Pipeline::AllowUnregistered));
   workspace.takeError();
 
   OwnedOp root = readInput(workspace, testCase, options.useCache);
   if (!root)
-    return {probe().stage, workspace.takeError().message, {}};
+    return {probe().stage, workspace.takeError().message};
 
   if (options.beforePasses)
     options.beforePasses(*root);
   if (!pipeline.steps.empty() && failed(workspace.runPasses(pipeline, *root))) {
+    Workspace::Diagnostic error = workspace.takeError();
     // If no pass has started, the pipeline itself is at fault.
-    Outcome outcome{probe().pass.empty() ? Stage::Setup : Stage::Pass,
-                    workspace.takeError().message,
-                    {}};
-    // The pass manager verifies only after a pass that reported success.
-    if (probe().stage == Stage::VerifyOutput && workspace.failedAfterPass() &&
-        failed(verify(*root)))
-      outcome.violation = {"invalid-output", opNamedIn(outcome.error).str(),
-                           outcome.error};
-    return outcome;
+    if (error.isRefusal || probe().pass.empty())
+      return {Stage::Setup, error.message};
+    return applyOracles({workspace, testCase, *root, &error},
+                        {Stage::Pass, error.message, probe().pass.str()});
   }
   if (options.afterPasses)
     options.afterPasses(*root);
@@ -80,11 +89,13 @@ Outcome execute(Workspace &workspace, const Case &testCase,
     probe() = {Stage::Print};
     printOutput(*root, pipeline);
   }
-  if (pipeline.has(Pipeline::VerifyRoundTrip))
-    if (std::optional<Violation> violation = checkRoundTrips(workspace, *root))
-      return {Stage::RoundTrip, violation->message, violation};
-  probe() = {Stage::Done};
-  return {Stage::Done, "", {}};
+  if (pipeline.translation && failed(translate(*root, *pipeline.translation)))
+    return {Stage::Translate, workspace.takeError().message};
+  Outcome outcome =
+      applyOracles({workspace, testCase, *root, nullptr}, {Stage::Done});
+  if (!outcome.fault)
+    probe() = {Stage::Done};
+  return outcome;
 }
 
 } // namespace mlirfuzz

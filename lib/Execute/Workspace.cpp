@@ -1,17 +1,13 @@
 #include "mlirfuzz/Execute/Workspace.h"
 
-#include "mlirfuzz/Execute/Probe.h"
-#include "mlirfuzz/Execute/Project.h"
-#include "mlirfuzz/Support/Text.h"
+#include "PassGuard.h"
 
-#include "mlir/Bytecode/BytecodeWriter.h"
-#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
-#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlirfuzz/Execute/Project.h"
+#include "mlirfuzz/Fault/Probe.h"
+#include "mlirfuzz/Internals/PrivateState.h"
+
 #include "mlir/IR/Verifier.h"
-#include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlir/Target/SPIRV/Deserialization.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 
@@ -24,62 +20,16 @@ const DialectRegistry &projectRegistry() {
   return registry;
 }
 
-size_t countOps(Operation *root) {
-  size_t count = 0;
-  root->walk([&](Operation *) { ++count; });
-  return count;
-}
-
-static std::string print(Operation *op, const OpPrintingFlags &flags) {
-  std::string text;
-  llvm::raw_string_ostream(text) << OpWithFlags(op, flags);
-  if (!StringRef(text).ends_with("\n"))
-    text += '\n';
-  return text;
-}
-
-std::string printGeneric(Operation *op) {
-  return print(op, OpPrintingFlags().printGenericOpForm());
-}
-
-std::string printCustom(Operation *op) {
-  return print(op, OpPrintingFlags().assumeVerified());
-}
-
-std::string withoutModule(StringRef text) {
-  for (auto [open, close] :
-       {std::pair<StringRef, StringRef>("\nmodule {\n", "\n}\n"),
-        {"\n\"builtin.module\"() ({\n", "\n}) : () -> ()\n"}}) {
-    // Aliases come before the module and resources after it.
-    std::string padded = ("\n" + text).str();
-    auto [before, rest] = StringRef(padded).split(open);
-    size_t end = rest.find(close);
-    // An inner module would take the place of this one.
-    if (end == StringRef::npos || rest.starts_with("  module") ||
-        rest.starts_with("  \"builtin.module"))
-      continue;
-    return ((before + "\n" +
-             replaceAll(rest.take_front(end).drop_front(2), "\n  ", "\n") +
-             "\n" + rest.drop_front(end + close.size()))
-                .str())
-        .substr(1);
-  }
-  return text.str();
-}
-
-std::string writeBytecode(Operation *op, std::optional<int64_t> version) {
-  BytecodeWriterConfig config;
-  if (version)
-    config.setDesiredBytecodeVersion(*version);
-  std::string bytes;
-  llvm::raw_string_ostream os(bytes);
-  return succeeded(writeBytecodeToFile(op, os, config)) ? bytes : "";
-}
-
 Workspace::Workspace(Mode mode)
     : mode(mode),
       mlirContext(projectRegistry(), MLIRContext::Threading::DISABLED) {
-  attachProbe(mlirContext);
+  probeFolds();
+  guardPassManagers();
+  mlirContext.registerActionHandler(
+      [](function_ref<void()> run, const tracing::Action &action) {
+        if (mayRun(action))
+          runWithProbe(run, action);
+      });
   mlirContext.printOpOnDiagnostic(!isReused());
   if (isReused())
     mlirContext.loadAllAvailableDialects();
@@ -87,59 +37,21 @@ Workspace::Workspace(Mode mode)
       [this](mlir::Diagnostic &diagnostic) {
         bool isAfterPass = probe().stage == Stage::VerifyOutput;
         if (diagnostic.getSeverity() != DiagnosticSeverity::Error ||
-            (!firstError.message.empty() && (errorIsAfterPass || !isAfterPass)))
+            (!firstError.message.empty() &&
+             (firstError.isAfterPass || !isAfterPass)))
           return;
         auto location =
             diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
-        firstError = {diagnostic.str(), location ? location.getLine() : 0};
-        errorIsAfterPass = isAfterPass;
+        firstError = {diagnostic.str(), location ? location.getLine() : 0,
+                      isAfterPass};
       });
 }
 
 // The probe points at names that the context owns.
 Workspace::~Workspace() { probe() = {probe().stage}; }
 
-static OwnedOp deserializeSPIRV(StringRef bytes, MLIRContext &context) {
-  if (bytes.size() % 4) {
-    emitError(UnknownLoc::get(&context), "SPIR-V must be whole 32-bit words");
-    return nullptr;
-  }
-  context.loadDialect<spirv::SPIRVDialect>();
-  std::vector<uint32_t> words(bytes.size() / 4);
-  llvm::copy(bytes, reinterpret_cast<char *>(words.data()));
-  return spirv::deserialize(words, &context);
-}
-
 OwnedOp Workspace::parse(StringRef body, Format format, bool implicitModule) {
-  if (format == Format::SPIRV)
-    return deserializeSPIRV(body, mlirContext);
-  // An owned copy ends in NUL and is aligned, as a file's buffer is.
-  auto sources = std::make_shared<llvm::SourceMgr>();
-  sources->AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(body, "input"), SMLoc());
-  Block block;
-  FallbackAsmResourceMap otherResources;
-  if (failed(parseSourceFile(sources, &block,
-                             ParserConfig(&mlirContext,
-                                          /*verifyAfterParse=*/false,
-                                          &otherResources))))
-    return nullptr;
-  // The library's own wrapping would verify the module before its contents.
-  Location location = UnknownLoc::get(&mlirContext);
-  if (llvm::hasSingleElement(block) &&
-      (!implicitModule || isa<ModuleOp>(block.front()))) {
-    Operation *op = &block.front();
-    op->remove();
-    return op;
-  }
-  if (!implicitModule) {
-    emitError(location, "the source must contain a single top-level op");
-    return nullptr;
-  }
-  ModuleOp module = ModuleOp::create(location);
-  module.getBody()->getOperations().splice(module.getBody()->end(),
-                                           block.getOperations());
-  return module.getOperation();
+  return infoOf(format).read(body, mlirContext, implicitModule);
 }
 
 ModuleOp Workspace::load(StringRef body) {
@@ -201,7 +113,11 @@ LogicalResult Workspace::run(PassManager *manager, Operation *root) {
   insidePassManager = true;
   LogicalResult result = manager->run(root);
   insidePassManager = false;
-  return result;
+  std::string refusal = takeRefusal();
+  if (refusal.empty())
+    return result;
+  firstError = {std::move(refusal), 0, false, /*isRefusal=*/true};
+  return failure();
 }
 
 LogicalResult Workspace::runPasses(const Pipeline &pipeline, Operation *root) {
@@ -232,10 +148,8 @@ bool Workspace::recover() {
   if (std::exchange(insidePassManager, false))
     mlirContext.exitMultiThreadedExecution();
   // Scoped handlers on the abandoned stack are still registered.
-  DiagnosticEngine &engine = mlirContext.getDiagEngine();
-  auto newest = engine.registerHandler([](mlir::Diagnostic &) {});
-  while (lastHandler < newest)
-    engine.eraseHandler(++lastHandler);
+  eraseHandlersAfter(mlirContext.getDiagEngine(), lastHandler);
+  takeRefusal();
   return std::exchange(probe(), {Stage::Done}).stage != Stage::Setup;
 }
 

@@ -51,7 +51,7 @@ static void serveMutations(Harness &harness, SharedCorpus *corpus) {
   if (StringRef(getenv(kChannelVariable)).getAsInteger(10, socket))
     return;
   forkChild([&] {
-    harness.fuzzer();
+    harness.generator();
     std::vector<char> packet(kMaxPacket);
     MutationRequest request;
     for (ssize_t size; (size = llvm::sys::RetryAfterSignal(
@@ -98,7 +98,7 @@ static void reportCoverageOfCrashes() {
     llvm::copy(coverageCounters(), aflCounters().begin());
     raise(number);
   };
-  for (int number : {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP})
+  for (int number : kCrashSignals)
     sigaction(number, &action, nullptr);
 }
 
@@ -126,10 +126,11 @@ static void fuzzAlone(Harness &harness) {
 }
 
 static void fuzzInCampaign(Harness &harness) {
-  harness.fuzzer();
+  harness.runner();
+  harness.generator();
   SharedCorpus corpus(harness.settings.corpus);
   serveMutations(harness, &corpus);
-  Worker worker(harness.fuzzer(), harness.settings);
+  Worker worker(harness.generator(), harness.runner(), harness.settings);
   Shared<bool> hasStarted;
   pid_t engine = getppid();
   // What the counters stand for is lost with the worker.

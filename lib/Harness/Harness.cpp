@@ -2,6 +2,7 @@
 
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Symbols/Symbolizer.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -28,15 +29,21 @@ static const Target &targetOfProgram(StringRef path) {
 Harness::Harness(ArrayRef<const char *> commandLine)
     : settings(exitOnError(Settings::parse(commandLine.drop_front()))),
       target(targetOfProgram(commandLine[0])) {
+  // In a campaign the sanitizer prints no names, which would only cost time.
+  if (settings.isWorker())
+    explainOwnCrashes();
   exitOnError(settings.check());
   if (!settings.count.empty())
     counts = exitOnError(mapFile(settings.count, 2 * sizeof(uint64_t)));
 }
 
-Fuzzer &Harness::fuzzer() {
-  if (!lazyFuzzer)
-    lazyFuzzer.emplace(target, settings);
-  return *lazyFuzzer;
+Generator &Harness::generator() {
+  return lazyGenerator ? *lazyGenerator
+                       : lazyGenerator.emplace(target, settings);
+}
+
+Runner &Harness::runner() {
+  return lazyRunner ? *lazyRunner : lazyRunner.emplace(target);
 }
 
 std::string Harness::next(StringRef parent, Random &random) {
@@ -46,7 +53,7 @@ std::string Harness::next(StringRef parent, Random &random) {
   if (llvm::xxh3_64bits(parent) != deadEnd->hash || lastParent.empty() ||
       random.fraction() < deadEnd->chance)
     lastParent = parent.str();
-  return fuzzer().next(lastParent, random.bits());
+  return generator().next(lastParent, random.bits());
 }
 
 bool Harness::settle(StringRef input, const Worker::Result &result) {
@@ -62,7 +69,7 @@ bool Harness::settle(StringRef input, const Worker::Result &result) {
                                           : result.isRareFault ? 0.75
                                                                : 0};
   return stage && settings.feedback &&
-         (!target.testsPasses || *stage >= Stage::Pass);
+         (!target.passesUnderTest || *stage >= Stage::Pass);
 }
 
 Stage Harness::runHere(StringRef input, Workspace::Mode mode) {
@@ -73,18 +80,18 @@ Stage Harness::runHere(StringRef input, Workspace::Mode mode) {
   Expected<Case> testCase = target.decode(input);
   llvm::fill(coverageCounters(), 0);
   auto beforePasses = [&](mlir::Operation *) {
-    if (target.testsPasses)
+    if (target.passesUnderTest)
       llvm::fill(coverageCounters(), 0);
   };
-  Outcome outcome =
-      testCase ? execute(*workspace, *testCase,
-                         {/*useCache=*/false,
-                          /*print=*/!target.testsPasses,
-                          beforePasses,
-                          {}})
-               : Outcome{Stage::Setup, toString(testCase.takeError()), {}};
-  if (outcome.violation) {
-    outcome.violation->print(llvm::errs());
+  Outcome outcome = testCase
+                        ? execute(*workspace, *testCase,
+                                  {/*useCache=*/false,
+                                   /*print=*/!target.passesUnderTest,
+                                   beforePasses,
+                                   {}})
+                        : Outcome{Stage::Setup, toString(testCase.takeError())};
+  if (outcome.fault) {
+    llvm::errs() << "\nmlirfuzz: " << outcome.fault->title << "\n";
     abort();
   }
   if (!workspace->isReused() && !outcome.error.empty())

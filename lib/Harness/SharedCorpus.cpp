@@ -13,8 +13,9 @@ Error SharedCorpus::add(StringRef input) {
   std::string path = joinPath(
       folder, llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(input)),
                           /*LowerCase=*/true));
-  return seen->insert(llvm::xxh3_64bits(path)) ? writeFile(path, input)
-                                               : Error::success();
+  return seen->insert(llvm::xxh3_64bits(path))
+             ? writeFile(path, input, Durability::Unsynced)
+             : Error::success();
 }
 
 std::string SharedCorpus::takeForeign() {

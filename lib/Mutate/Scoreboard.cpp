@@ -9,9 +9,10 @@ static constexpr double kCrashReward = 100;
 static constexpr double kPriorSeconds = 0.3;
 static constexpr double kHalfLifeSeconds = 60;
 
-Scoreboard::Arm Scoreboard::add(Group group, StringRef name) {
+Scoreboard::Arm Scoreboard::add(Group group, StringRef name, bool isEdit) {
   if (arms.size() == kMaxArms)
-    llvm::reportFatalUsageError("too many passes and dialects");
+    exitWithError("too many passes and dialects");
+  counts->rows[arms.size()].isEdit = isEdit;
   arms.emplace_back(group, name.str());
   return arms.size() - 1;
 }
@@ -45,8 +46,8 @@ void Scoreboard::use(Arm arm) {
     counts->current[counts->currentCount++] = arm;
 }
 
-void Scoreboard::settle(double seconds, bool newCoverage, double newFault,
-                        bool valid) {
+void Scoreboard::settle(const Feedback &feedback) {
+  auto [seconds, valid, newCoverage, newFault] = feedback;
   for (Arm arm :
        ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))
     for (Row *row : {&counts->rows[arm], &counts->totals[arms[arm].first]}) {

@@ -1,9 +1,6 @@
 #include "mlirfuzz/Mutate/SeedPool.h"
 
-#include "mlirfuzz/Case/BytecodeFile.h"
 #include "mlirfuzz/Case/Intake.h"
-#include "mlirfuzz/Case/SPIRV.h"
-#include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Files.h"
 
 #include "mlir/IR/Dialect.h"
@@ -29,17 +26,8 @@ SmallVector<OperationName, 0> opsNamedIn(const Case &testCase,
       if (!llvm::is_contained(ops, *op))
         ops.push_back(*op);
   };
-  if (testCase.format == Format::Text)
-    for (const Token &token : tokenize(testCase.body))
-      if ((token.kind == Token::Word || token.kind == Token::String) &&
-          token.text.contains('.'))
-        add(token.text.trim('"'));
-  // Bytecode has a dialect and the rest of an op's name as two strings.
-  if (auto file = BytecodeFile::decode(testCase.body))
-    for (StringRef dialect : file->strings)
-      if (context.getLoadedDialect(dialect = dialect.rtrim('\0')))
-        for (StringRef rest : file->strings)
-          add((dialect + "." + rest.rtrim('\0')).str());
+  if (auto *find = infoOf(testCase.format).findOpNames)
+    find(testCase.body, context, add);
   return ops;
 }
 
@@ -48,26 +36,27 @@ void SeedPool::add(Case testCase, bool isHarvested) {
   seeds.push_back({std::move(testCase), std::move(ops), isHarvested});
 }
 
-Error SeedPool::addFiles(StringRef path, bool spirv, bool isHarvested) {
-  if (isHarvested) {
-    // The harvest writes one clean case a file, and very many files.
-    for (const std::string &file : listFolder(path)) {
-      Expected<std::string> bytes = readFile(file);
-      Expected<Case> testCase =
-          bytes ? Case::decode(*bytes) : bytes.takeError();
-      if (!testCase)
-        return testCase.takeError();
-      add(std::move(*testCase), isHarvested);
-    }
-    return Error::success();
+void SeedPool::addHarvest(StringRef folder) {
+  // The harvest writes one clean case a file, and very many files.
+  for (const std::string &file : listFolder(folder)) {
+    Expected<std::string> bytes = readFile(file);
+    Expected<Case> testCase = bytes ? Case::decode(*bytes) : bytes.takeError();
+    if (testCase)
+      add(std::move(*testCase), /*isHarvested=*/true);
+    else
+      reportDamage(llvm::createFileError(file, testCase.takeError()),
+                   "this seed is left out, and can be deleted");
   }
+}
+
+Error SeedPool::addFiles(StringRef path, function_ref<bool(Format)> suits) {
   Expected<std::vector<std::string>> files = listFiles(path);
   if (!files)
     return files.takeError();
   for (const std::string &file : *files)
     for (Input &input : readInputs(file))
-      if (input.testCase && (input.testCase->format == Format::SPIRV) == spirv)
-        add(std::move(*input.testCase), isHarvested);
+      if (input.testCase && suits(input.testCase->format))
+        add(std::move(*input.testCase), /*isHarvested=*/false);
   return Error::success();
 }
 
@@ -98,10 +87,9 @@ void SeedPool::finish(const Focus &focus) {
       ++inAll[op.getDialectNamespace()];
       inFocus[op.getDialectNamespace()] += isFocused;
     }
-    if (auto module = SPIRVModule::decode(seed.testCase.body))
-      for (const SPIRVInstruction &instruction : module->instructions)
-        if (auto &with = byOpcode[instruction.opcode];
-            with.empty() || with.back() != &seed)
+    if (auto *find = infoOf(seed.testCase.format).findOpcodes)
+      for (unsigned opcode : find(seed.testCase.body))
+        if (auto &with = byOpcode[opcode]; with.empty() || with.back() != &seed)
           with.push_back(&seed);
     if (isFocused)
       focused.push_back(&seed);

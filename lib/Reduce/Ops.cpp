@@ -74,7 +74,7 @@ static bool isRequired(Operation *op, int64_t index) {
   return found;
 }
 
-StringRef contradictionOf(Operation *op) {
+StringRef definitionMismatchOf(Operation *op) {
   bool found = false;
   forEachSingleSegment(op, [&](int64_t, int64_t size) { found |= size != 1; });
   if (found)

@@ -16,6 +16,8 @@ void reduceOptions(Case &testCase, Chooser &chooser, Workspace &) {
   for (unsigned flag = 1; flag <= Pipeline::LastFlag; flag <<= 1)
     if ((testCase.pipeline.flags & flag) && chooser.take())
       testCase.pipeline.flags &= ~flag;
+  if (testCase.pipeline.translation && chooser.take())
+    testCase.pipeline.translation.reset();
 }
 
 /// Replaces the IR with what the first pass makes of it.

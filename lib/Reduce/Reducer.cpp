@@ -1,6 +1,6 @@
 #include "mlirfuzz/Reduce/Reducer.h"
 
-#include "Reductions.h"
+#include "Reducing.h"
 
 #include "mlirfuzz/Support/Text.h"
 
@@ -8,152 +8,34 @@
 
 namespace mlirfuzz {
 
-namespace {
-/// When a reduction applies.
-enum When : uint8_t { Always, ToIR, ToText, ToSPIRV, ToBytecode, AtEnd };
-
-struct Request {
-  size_t reduction, begin, end;
-};
-} // namespace
-
-/// In the order of how much they tend to remove.
-static constexpr std::pair<When, Reduction> kReductions[] = {
-    {Always, {reducePasses, nullptr, true}},
-    {ToBytecode, {convertToText, nullptr, false}},
-    {ToIR, {nullptr, eraseOps, true}},
-    {Always, {runFirstPass, nullptr, false}},
-    {ToIR, {nullptr, reduceFunctionResults, true}},
-    {ToIR, {nullptr, reduceArguments, true}},
-    {ToIR, {nullptr, hoistRegions, false}},
-    {ToIR, {nullptr, reduceBranches, false}},
-    {ToIR, {nullptr, reduceBlocks, false}},
-    {ToIR, {nullptr, bypassOps, false}},
-    {ToIR, {nullptr, reduceOperands, false}},
-    {ToIR, {nullptr, eraseAttributes, true}},
-    {ToIR, {nullptr, simplifyConstants, true}},
-    {ToIR, {nullptr, simplifyTypes, false}},
-    {Always, {reduceOptions, nullptr, true}},
-    {ToText, {eraseStatements, nullptr, true}},
-    {ToText, {unwrapGroups, nullptr, false}},
-    {ToText, {eraseItems, nullptr, true}},
-    {ToText, {eraseTokens, nullptr, true}},
-    {ToSPIRV, {eraseInstructions, nullptr, true}},
-    {ToSPIRV, {truncateInstructions, nullptr, true}},
-    {ToBytecode, {emptyBytecodeEntries, nullptr, true}},
-    {ToBytecode, {eraseBytes, nullptr, true}},
-    {AtEnd, {nullptr, renameSymbols, true}},
-    {AtEnd, {flattenPipeline, nullptr, false}},
-    {AtEnd, {useCustomSyntax, nullptr, false}},
-    {AtEnd, {dropModule, nullptr, false}}};
-static constexpr size_t kListOps = std::size(kReductions);
-
-struct Reducer::Tools {
-  Workspace workspace{Workspace::Mode::Reused};
-  Vocabulary vocabulary{workspace.context()};
-  Scoreboard scores;
-  SeedPool seeds{workspace.context(), scores};
-  Materials materials{workspace, seeds, scores, {}};
-  /// The case at hand and its IR: most attempts fail, and start from it again.
-  std::string body;
-  OwnedOp parsed;
-};
-
-// The reductions run MLIR on IR that is known to break it, so they are behind a
-// sandbox of their own.
-Reducer::Reducer()
-    : sandbox({[this] {
-                 tools = std::make_unique<Tools>();
-                 // Forks would each read them again.
-                 OpDefinitions::get();
-               },
-               [this](StringRef request) { return handle(request); },
-               [this] { return tools->workspace.recover(); }}) {}
-
-Reducer::~Reducer() = default;
-
-/// Answers with the number of candidates and the changed case.
-std::string Reducer::handle(StringRef message) {
-  Request request;
-  memcpy(&request, message.data(), sizeof(request));
-  Case testCase = Case::unpack(message.drop_front(sizeof(request)));
-  Workspace &workspace = tools->workspace;
-  workspace.context().allowUnregisteredDialects();
-  auto parsed = [&] {
-    if (tools->body != testCase.body) {
-      tools->body = testCase.body;
-      tools->parsed = nullptr;
-      tools->parsed = workspace.parse(testCase.body, testCase.format);
-    }
-    return *tools->parsed;
-  };
-  if (request.reduction == kListOps) {
-    std::string names;
-    if (mlir::Operation *root = parsed())
-      root->walk([&](mlir::Operation *op) {
-        names += contradictionOf(op).str() + ":" +
-                 printable(op->getName().getStringRef()) + '\0';
-      });
-    return names;
-  }
-  Chooser chooser(request.begin, request.end);
-  if (const Reduction &reduction = kReductions[request.reduction].second;
-      reduction.onCase) {
-    reduction.onCase(testCase, chooser, workspace);
-  } else if (mlir::Operation *root = parsed()) {
-    OwnedOp copy = root->clone();
-    Random random(0);
-    Editor editor(mlir::cast<mlir::ModuleOp>(*copy), random, tools->vocabulary,
-                  tools->materials);
-    reduction.onIR(editor, chooser);
-    testCase.body =
-        request.begin < chooser.candidates() ? printGeneric(*copy) : "";
-  }
-  return std::to_string(chooser.candidates()) + " " + testCase.pack();
-}
-
-static std::string encode(Request request, const Case &testCase) {
-  return std::string(reinterpret_cast<char *>(&request), sizeof(request)) +
-         testCase.pack();
-}
+Reducer::Reducer() : sandbox({}) {}
 
 Reducer::Contents Reducer::contentsOf(const Case &testCase) {
-  std::string answer =
-      sandbox.call(encode({kListOps, 0, 0}, testCase), hangSeconds(testCase))
-          .answer.value_or("");
-  SmallVector<StringRef> lines;
-  StringRef(answer).split(lines, '\0', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  Contents contents;
-  for (StringRef line : lines) {
-    auto [contradiction, name] = line.split(':');
-    if (!contradiction.empty())
-      contents.contradiction = contradiction;
-    contents.ops.push_back(name.str());
-  }
-  return contents;
+  return sandbox.call(hangSeconds(testCase), &Reducing::contentsOf, testCase)
+      .answer.value_or(Contents());
 }
 
 /// Tries to remove all candidates, then halves of them, and so on down to one.
-bool Reducer::applyAll(size_t reduction, Case &testCase, Test test,
+bool Reducer::applyAll(const Reduction &reduction, Case &testCase, Test test,
                        double deadline) {
   size_t count = 0;
   auto attempt = [&](size_t begin, size_t end) -> std::optional<Case> {
-    Sandbox::Reply reply = sandbox.call(
-        encode({reduction, begin, end}, testCase), hangSeconds(testCase) / 4);
-    if (!reply.answer)
+    std::optional<Attempt> answer =
+        sandbox
+            .call(hangSeconds(testCase) / 4, &Reducing::apply, reduction, begin,
+                  end, testCase)
+            .answer;
+    if (!answer)
       return std::nullopt;
-    auto [number, packed] = StringRef(*reply.answer).split(' ');
-    size_t asked = 0;
-    number.getAsInteger(10, asked);
     // A reduction that takes one candidate may stop asking there.
-    if (asked <= begin || begin == end)
-      count = asked;
-    return asked > begin ? std::optional(Case::unpack(packed)) : std::nullopt;
+    if (!answer->result)
+      count = answer->candidates;
+    return std::move(answer->result);
   };
   attempt(0, 0);
   bool changed = false;
   llvm::StringSet<> tried;
-  for (size_t size = kReductions[reduction].second.inChunks ? count : 1; count;
+  for (size_t size = reduction.inChunks ? count : 1; count;
        size = std::min(count, (size + 1) / 2)) {
     for (size_t begin = 0; begin < count && now() < deadline;) {
       std::optional<Case> candidate = attempt(begin, begin + size);
@@ -177,40 +59,41 @@ bool Reducer::applyAll(size_t reduction, Case &testCase, Test test,
 
 Case Reducer::reduce(Case testCase, Test test, bool byText, double seconds) {
   double deadline = now() + seconds;
-  auto applies = [&](When when) {
-    Format format = testCase.format;
-    return when == Always || (when == ToIR && format == Format::Text) ||
-           (when == ToText && format == Format::Text && byText) ||
-           (when == ToSPIRV && format == Format::SPIRV) ||
-           (when == ToBytecode && format == Format::Bytecode);
+  auto applies = [&](const Reduction &reduction) {
+    bool isText = testCase.format == Format::Text;
+    return reduction.when == Reduction::Always ||
+           (reduction.when == Reduction::ToIR && isText) ||
+           (reduction.when == Reduction::ToBytes &&
+            reduction.format == testCase.format && (byText || !isText));
   };
   // Goes round until each reduction has seen the latest case. Some changes undo
   // each other, hence the bound.
   constexpr size_t maxRounds = 5;
+  ArrayRef<Reduction> all = allReductions();
   for (size_t step = 0, idle = 0;
-       idle < kListOps && step < maxRounds * kListOps && now() < deadline;
+       idle < all.size() && step < maxRounds * all.size() && now() < deadline;
        ++step, ++idle)
-    if (size_t index = step % kListOps;
-        applies(kReductions[index].first) &&
-        applyAll(index, testCase, test, deadline))
+    if (const Reduction &reduction = all[step % all.size()];
+        applies(reduction) && applyAll(reduction, testCase, test, deadline))
       idle = 0;
-  for (auto [index, entry] : llvm::enumerate(kReductions))
-    if (entry.first == AtEnd && testCase.format == Format::Text)
-      applyAll(index, testCase, test, now() + seconds / 8);
+  for (const Reduction &reduction : all)
+    if (reduction.when == Reduction::AtEnd && testCase.format == Format::Text)
+      applyAll(reduction, testCase, test, now() + seconds / 8);
   return testCase;
 }
 
 Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer) {
   // Each attempt that still hangs takes its whole time limit.
-  bool isSlow = fault.isExhaustion();
+  bool isSlow = fault.failure.isExhaustion();
   double limit = isSlow ? 0.2 : hangSeconds(testCase) / 16;
   double seconds =
       isSlow ? 3 : 10 + static_cast<double>(testCase.body.size()) * 1e-4;
   auto matches = [&](const Replay &replay) {
-    if (!replay.fault || replay.fault->hadValidInput() != fault.hadValidInput())
+    if (!replay.fault || replay.fault->activity.hadValidInput() !=
+                             fault.activity.hadValidInput())
       return false;
-    return isSlow ? replay.fault->isExhaustion() &&
-                        replay.fault->pass == fault.pass
+    return isSlow ? replay.fault->failure.isExhaustion() &&
+                        replay.fault->activity.pass == fault.activity.pass
                   : replay.fault->signature == fault.signature;
   };
   auto quickly = [&](const Case &other) {
@@ -219,7 +102,7 @@ Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer) {
   auto freshly = [&](const Case &other) {
     return matches(replayer.replay(other, limit));
   };
-  bool byText = fault.stage == Stage::Parse;
+  bool byText = fault.activity.stage == Stage::Parse;
   for (Test test : {Test(quickly), Test(freshly)}) {
     if (!test(testCase))
       continue;

@@ -1,7 +1,5 @@
 // The ways to make a case smaller.
-//
-// A reduction walks over the things that it could remove and asks the chooser
-// about each. It need not keep the case valid: the test decides.
+// Case/Chooser.h says how they choose.
 
 #ifndef MLIRFUZZ_LIB_REDUCE_REDUCTIONS_H
 #define MLIRFUZZ_LIB_REDUCE_REDUCTIONS_H
@@ -10,43 +8,8 @@
 
 namespace mlirfuzz {
 
-/// Chooses the candidates with the numbers in [begin, end).
-class Chooser {
-public:
-  Chooser(size_t begin, size_t end) : begin(begin), end(end) {}
-
-  /// Whether to remove the next candidate.
-  bool take() {
-    size_t number = asked++;
-    return number >= begin && number < end;
-  }
-  size_t candidates() const { return asked; }
-
-private:
-  size_t begin, end, asked = 0;
-};
-
-/// Erases the chosen items.
-template <typename List>
-void eraseChosen(List &items, Chooser &chooser) {
-  List kept;
-  for (auto &item : items)
-    if (!chooser.take())
-      kept.push_back(std::move(item));
-  items = std::move(kept);
-}
-
 /// How `op` differs from what ODS declares; empty if it does not.
-StringRef contradictionOf(mlir::Operation *op);
-
-/// Has one of the two functions.
-struct Reduction {
-  void (*onCase)(Case &, Chooser &, Workspace &);
-  /// Works on the parsed IR, which need not be valid.
-  void (*onIR)(Editor &, Chooser &);
-  /// Whether several candidates can be taken in one go.
-  bool inChunks;
-};
+StringRef definitionMismatchOf(mlir::Operation *op);
 
 void reducePasses(Case &, Chooser &, Workspace &);
 void reduceOptions(Case &, Chooser &, Workspace &);
@@ -65,19 +28,9 @@ void eraseAttributes(Editor &, Chooser &);
 void simplifyConstants(Editor &, Chooser &);
 void simplifyTypes(Editor &, Chooser &);
 void renameSymbols(Editor &, Chooser &);
+void convertToText(Case &, Chooser &, Workspace &);
 void useCustomSyntax(Case &, Chooser &, Workspace &);
 void dropModule(Case &, Chooser &, Workspace &);
-
-void eraseStatements(Case &, Chooser &, Workspace &);
-void eraseItems(Case &, Chooser &, Workspace &);
-void unwrapGroups(Case &, Chooser &, Workspace &);
-void eraseTokens(Case &, Chooser &, Workspace &);
-
-void eraseInstructions(Case &, Chooser &, Workspace &);
-void truncateInstructions(Case &, Chooser &, Workspace &);
-void convertToText(Case &, Chooser &, Workspace &);
-void emptyBytecodeEntries(Case &, Chooser &, Workspace &);
-void eraseBytes(Case &, Chooser &, Workspace &);
 
 } // namespace mlirfuzz
 

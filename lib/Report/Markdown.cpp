@@ -1,6 +1,7 @@
 // A finding as an issue, with the sections that MLIR's maintainers ask of a
 // fuzzer's reports.
 
+#include "mlirfuzz/Execute/Oracle.h"
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Support/Text.h"
 
@@ -35,62 +36,63 @@ static std::string literal(StringRef text) {
   return result;
 }
 
-static StringRef expectation(const Finding &finding) {
-  if (finding.stage == "round-trip")
-    return "The input verifies, so it can be written and read back.";
-  if (!finding.validInput)
+static StringRef expectation(const Activity &activity) {
+  if (const Oracle *oracle = oracleOf(activity))
+    return oracle->expectation;
+  if (!activity.hadValidInput())
     return "The input is accepted, or rejected with a diagnostic.";
-  return finding.pass.empty()
+  return activity.pass.empty()
              ? "The input verifies, so it is processed without a fault."
              : "The input verifies, so the pass makes valid IR or fails with a "
                "diagnostic.";
 }
 
-std::string renderMarkdown(const Dossier &dossier,
+std::string renderMarkdown(const ReportEntry &entry,
                            ArrayRef<const Finding *> related) {
-  const Finding &finding = dossier.finding;
+  const Finding &finding = entry.finding;
+  const Activity &activity = finding.fault.activity;
+  const Blame &blame = finding.fault.blame;
   std::string text;
   llvm::raw_string_ostream os(text);
   os << "# [fuzzer-found][mlir]"
      << (finding.dialect.empty() ? "" : "[" + literal(finding.dialect) + "]")
-     << " " << literal(finding.title) << "\n\n## Version and environment\n\n"
-     << "- Found with: " << literal(finding.foundWith)
-     << (llvm::isDigit(finding.foundWith[0])
+     << " " << literal(finding.fault.title)
+     << "\n\n## Version and environment\n\n"
+     << "- Found with: " << literal(finding.origin.foundWith)
+     << (llvm::isDigit(finding.origin.foundWith[0])
              ? ", built with assertions, ASan and UBSan"
              : "")
      << "\n";
-  for (const auto &[tool, result] : finding.tools)
+  for (const auto &[tool, result] : summariesOf(finding.tools))
     os << "- " << code(tool) << ": " << literal(result) << "\n";
 
-  bool isCommand = StringRef(dossier.reproducer).starts_with("echo ");
   os << "\n## Reproducer\n\n"
-     << code(dossier.file) << ":\n\n"
-     << block(isCommand ? "shell" : "mlir", dossier.reproducer)
-     << block("shell", dossier.command) << "## Expected behavior\n\n"
-     << expectation(finding) << "\n\n## Actual behavior\n\n";
-  if (!finding.function.empty())
-    os << "The fault is in " << code(finding.function)
-       << (finding.line ? " at " + code(finding.file + ":" +
-                                        std::to_string(finding.line))
-                        : "")
-       << (finding.op.empty() ? "" : ", on " + code(finding.op))
-       << (finding.pattern.empty()
+     << code(entry.file) << ":\n\n"
+     << block(entry.isEncoded ? "shell" : "mlir", entry.reproducer)
+     << block("shell", entry.command) << "## Expected behavior\n\n"
+     << expectation(activity) << "\n\n## Actual behavior\n\n";
+  if (!blame.function.empty())
+    os << "The fault is in " << code(blame.function)
+       << (blame.line ? " at " + code(blame.location()) : "")
+       << (activity.op.empty() ? "" : ", on " + code(activity.op))
+       << (activity.pattern.empty()
                ? ""
-               : ", under the pattern " + code(finding.pattern))
-       << "." << (finding.flaky ? " It does not show in every run." : "")
+               : ", under the pattern " + code(activity.pattern))
+       << "." << (finding.isFlaky() ? " It does not show in every run." : "")
        << "\n\n";
   if (!finding.excerpt.empty())
     os << block("cpp", finding.excerpt);
-  os << block("console", dossier.stack) << "## Related issues\n\n";
-  if (!finding.url.empty())
-    os << "- " << code(finding.url) << "\n";
+  os << block("console", entry.stack) << "## Related issues\n\n";
+  if (!finding.mark.url.empty())
+    os << "- " << code(finding.mark.url) << "\n";
   for (const Finding *other : related)
     if (other->id != finding.id)
-      os << "- Likely the same cause: " << literal(other->title) << " ("
-         << other->id << ")\n";
-  if (finding.url.empty())
+      os << "- Likely the same cause: " << literal(other->fault.title) << " ("
+         << other->id << ", by the rule "
+         << literal(llvm::join(other->rank.groupedBy, ", ")) << ")\n";
+  if (finding.mark.url.empty())
     os << "- The tracker has not been searched; look for "
-       << code(finding.culprit) << " before filing.\n";
+       << code(blame.culprit) << " before filing.\n";
   return text;
 }
 

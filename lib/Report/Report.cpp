@@ -1,8 +1,8 @@
 #include "mlirfuzz/Report/Report.h"
 
-#include "mlirfuzz/Case/SPIRV.h"
+#include "mlirfuzz/Execute/Oracle.h"
+#include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Text.h"
-#include "mlirfuzz/Triage/ExternalTool.h"
 
 #include "llvm/Support/Base64.h"
 
@@ -10,43 +10,72 @@ namespace json = llvm::json;
 
 namespace mlirfuzz {
 
-Expected<Dossier> Dossier::load(const Store &store, Finding finding) {
-  Expected<Case> testCase = store.loadReduced(finding);
-  Expected<std::string> stack =
-      testCase ? readFile(store.path(finding.id, "stack.txt"))
-               : testCase.takeError();
-  if (!stack)
-    return stack.takeError();
-  std::string file = (finding.finished ? "reduced" : "original") +
-                     extensionOf(testCase->format).str();
-  std::string text = testCase->encode();
-  // What cannot be shown as it is comes as the command that writes it.
-  if (testCase->format != Format::Text || printable(text) != text) {
-    text = "echo " + llvm::encodeBase64(text) + " | base64 -d > " + file + "\n";
-    if (testCase->format == Format::SPIRV)
-      if (auto assembly =
-              llvm::expectedToOptional(disassembleSPIRV(testCase->body)))
-        for (StringRef line : llvm::split(StringRef(*assembly).trim(), '\n'))
-          text += "# " + printable(line) + "\n";
-  }
-  std::string command = commandFor(*testCase, file, finding.roundTrip());
-  return Dossier{std::move(finding), file, text, command, printable(*stack)};
+/// What cannot be shown as it is comes as the command that writes it.
+static std::string commandThatWrites(const Case &testCase, StringRef file) {
+  std::string text = ("echo " + llvm::encodeBase64(testCase.encode()) +
+                      " | base64 -d > " + file + "\n")
+                         .str();
+  if (const std::optional<Assembly> &assembly =
+          infoOf(testCase.format).assembly)
+    if (auto lines =
+            llvm::expectedToOptional(assembly->disassemble(testCase.body)))
+      for (StringRef line : llvm::split(StringRef(*lines).trim(), '\n'))
+        text += "# " + printable(line) + "\n";
+  return text;
+}
+
+ReportEntry ReportEntry::load(const Store &store, Finding finding) {
+  ReportEntry entry{std::move(finding)};
+  entry.stack = printable(store.loadStack(entry.finding.id));
+  Store::Which which = Store::Reduced;
+  std::optional<Case> testCase;
+  if (entry.finding.reduced.isDone)
+    testCase = store.loadCase(entry.finding, which);
+  if (!testCase)
+    testCase = store.loadCase(entry.finding, which = Store::Original);
+  if (!testCase)
+    return entry;
+  entry.file = Store::fileName(which, *testCase);
+  entry.reproducer = testCase->encode();
+  entry.isEncoded = testCase->format != Format::Text ||
+                    printable(entry.reproducer) != entry.reproducer;
+  if (entry.isEncoded)
+    entry.reproducer = commandThatWrites(*testCase, entry.file);
+  entry.command = toShell(
+      commandLineFor(*testCase, entry.finding.fault.activity), entry.file);
+  return entry;
+}
+
+std::vector<std::string> tagsOf(const Finding &finding) {
+  std::vector<std::string> tags;
+  if (const ToolResult *stock = finding.stockCrash())
+    tags.push_back(
+        ("crashes stock " + Twine(stock->crashes) + "/" + Twine(stock->runs))
+            .str());
+  for (auto [holds, tag] :
+       {std::pair(!finding.fault.activity.hadValidInput(), "invalid IR"),
+        {finding.isTestOnly, "test-only"},
+        {finding.isFlaky(), "flaky"}})
+    if (holds)
+      tags.emplace_back(tag);
+  return tags;
 }
 
 /// One page that needs nothing else.
-static Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers,
+static Expected<std::string> renderHTML(ArrayRef<ReportEntry> entries,
                                         const json::Value &reach) {
   Expected<std::string> page =
       readFile(installedPath("share/mlirfuzz/report.html"));
   if (!page)
     return page;
   json::Array rows;
-  for (const Dossier &dossier : dossiers) {
-    rows.push_back(dossier.finding);
-    json::Value &row = rows.back();
-    (*row.getAsObject())["reproducer"] = dossier.reproducer;
-    (*row.getAsObject())["command"] = dossier.command;
-    (*row.getAsObject())["stack"] = dossier.stack;
+  for (const ReportEntry &entry : entries) {
+    rows.push_back(entry.finding);
+    json::Object &row = *rows.back().getAsObject();
+    row["reproducer"] = entry.reproducer;
+    row["command"] = entry.command;
+    row["stack"] = entry.stack;
+    row["tags"] = tagsOf(entry.finding);
   }
   std::string data;
   llvm::raw_string_ostream(data) << json::Value(
@@ -57,36 +86,30 @@ static Expected<std::string> renderHTML(ArrayRef<Dossier> dossiers,
 
 Expected<std::vector<Finding>> writeReports(const Folder &folder) {
   Store store = folder.store();
-  Expected<std::vector<Finding>> findings = store.loadAll();
-  if (!findings)
-    return findings;
+  std::vector<Finding> findings = store.loadAll();
   llvm::StringMap<std::vector<const Finding *>> groups;
-  for (const Finding &finding : *findings)
-    groups[finding.group].push_back(&finding);
-  std::vector<Dossier> dossiers;
-  for (const Finding &finding : *findings) {
-    if (Error error = store.update(finding.id, [&](Finding &stored) {
-          stored.group = finding.group;
-          stored.score = finding.score;
-        }))
-      return error;
-    if (Error error =
-            Dossier::load(store, finding).moveInto(dossiers.emplace_back()))
-      return error;
-    if (Error error =
-            writeFile(store.path(finding.id, "report.md"),
-                      renderMarkdown(dossiers.back(), groups[finding.group])))
+  for (const Finding &finding : findings)
+    groups[finding.rank.group].push_back(&finding);
+  std::vector<ReportEntry> entries;
+  for (const Finding &finding : findings) {
+    entries.push_back(ReportEntry::load(store, finding));
+    Error error = store.update(
+        finding.id, [&](Finding &stored) { stored.rank = finding.rank; });
+    if (error || (error = writeFile(store.path(finding.id, "report.md"),
+                                    renderMarkdown(entries.back(),
+                                                   groups[finding.rank.group]),
+                                    Durability::Unsynced)))
       return error;
   }
   auto path = [&](StringRef name) { return joinPath(folder.report(), name); };
-  Expected<json::Value> reach = measureReach(folder);
-  Expected<std::string> page =
-      reach ? renderHTML(dossiers, *reach) : reach.takeError();
+  json::Value reach = measureReach(folder);
+  Expected<std::string> page = renderHTML(entries, reach);
   Error error = page ? makeFolder(folder.report()) : page.takeError();
   if (error || (error = writeFile(path("index.html"), *page)) ||
-      (error = writeJSON(path("coverage.json"), *reach)) ||
-      (error = writeJSON(path("findings.json"), *findings)) ||
-      (error = writeJSON(path("findings.sarif"), renderSARIF(*findings))))
+      (error = writeJSON(path("coverage.json"), reach)) ||
+      (error = writeJSON(path("findings.json"), findings)) ||
+      (error = writeJSON(path("findings.sarif"), renderSARIF(findings))) ||
+      (error = syncAll(folder.path())))
     return error;
   return findings;
 }

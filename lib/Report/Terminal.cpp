@@ -1,7 +1,8 @@
 #include "mlirfuzz/Report/Terminal.h"
 
+#include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Support/Text.h"
-#include "mlirfuzz/Triage/Source.h"
+#include "mlirfuzz/Symbols/Source.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,15 +21,13 @@ static double ratio(double part, double whole) {
 }
 
 /// The strategies that have found most, over all workers.
-static void addStrategyLines(const Progress &progress,
+static void addStrategyLines(const CampaignStatus &status,
                              std::vector<std::string> &lines) {
   constexpr size_t shown = 6;
   std::map<std::string, Yield> sums;
-  for (const auto &[name, worker] : progress.workers)
+  for (const auto &[name, worker] : status.workers)
     for (const auto &[strategy, yield] : worker.strategies)
-      // Those without a hyphen, and "from-", only say where a mutation starts.
-      if (StringRef(strategy).contains('-') &&
-          !StringRef(strategy).starts_with("from-")) {
+      if (yield.isEdit) {
         Yield &sum = sums[strategy];
         sum.tried += yield.tried;
         sum.valid += yield.valid;
@@ -48,10 +47,10 @@ static void addStrategyLines(const Progress &progress,
                             sum.coverage, sum.crashes));
 }
 
-static std::vector<std::string> statusLines(const Progress &progress) {
+static std::vector<std::string> statusLines(const CampaignStatus &status) {
   // One line for each target, so that any number of workers fits the screen.
   std::map<StringRef, WorkerStatistics> targets;
-  for (const auto &[name, worker] : progress.workers) {
+  for (const auto &[name, worker] : status.workers) {
     WorkerStatistics &sum = targets[StringRef(name).split('.').first];
     sum.inputs += worker.inputs;
     sum.valid += worker.valid;
@@ -71,32 +70,32 @@ static std::vector<std::string> statusLines(const Progress &progress) {
                             ratio(sum.inputs, sum.seconds), sum.edges,
                             sum.crashes));
   }
-  addStrategyLines(progress, lines);
+  addStrategyLines(status, lines);
   lines[0] = formatv(
       "[{0}] {1} findings, the last {2:f0} s ago; {3} inputs ({4:f0}/s, "
       "{5:p0} valid), {6} edges",
-      clock(progress.seconds), progress.findings, progress.secondsSinceFinding,
-      progress.inputs, ratio(progress.inputs, progress.seconds),
-      ratio(valid, inputs), progress.edges);
+      clock(status.seconds), status.findings, status.secondsSinceFinding,
+      status.inputs, ratio(status.inputs, status.seconds), ratio(valid, inputs),
+      status.edges);
   return lines;
 }
 
-void StatusDisplay::show(const Progress &progress) {
+void StatusDisplay::show(const CampaignStatus &status) {
   raw_ostream &os = llvm::errs();
   std::string text;
   if (linesOnScreen)
     text = formatv("\x1b[{0}A\x1b[J", std::exchange(linesOnScreen, 0));
-  for (const Finding &finding : progress.news)
+  for (const Finding &finding : status.news)
     if (finding.isOpen())
-      text += formatv("[{0}] new {1} {2}\n", clock(progress.seconds),
-                      finding.id, finding.title);
-  std::vector<std::string> lines = statusLines(progress);
+      text += formatv("[{0}] new {1} {2}\n", clock(status.seconds), finding.id,
+                      finding.fault.title);
+  std::vector<std::string> lines = statusLines(status);
   if (os.is_displayed()) {
     // A line that wrapped would spoil the count, so wrapping is turned off.
     text += "\x1b[?7l" + llvm::join(lines, "\n") + "\x1b[?7h\n";
     linesOnScreen = lines.size();
-  } else if (progress.seconds >= lastPlainLine + 10 || lastPlainLine == 0) {
-    lastPlainLine = progress.seconds;
+  } else if (status.seconds >= lastPlainLine + 10 || lastPlainLine == 0) {
+    lastPlainLine = status.seconds;
     text += lines[0] + "\n";
   }
   os << text;
@@ -105,32 +104,31 @@ void StatusDisplay::show(const Progress &progress) {
 void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all,
                    size_t limit) {
   llvm::StringMap<size_t> sizes;
-  std::map<std::string, size_t> closed;
+  std::map<StringRef, size_t> closed;
   for (const Finding &finding : findings)
-    ++(finding.isOpen() ? sizes[finding.group] : closed[finding.status]);
+    ++(finding.isOpen() ? sizes[finding.rank.group]
+                        : closed[nameOf(finding.mark.status)]);
   size_t rank = 0;
   for (const Finding &finding : findings) {
-    bool leads = finding.group == finding.id;
+    bool leads = finding.rank.group == finding.id;
     if (!all && (!leads || !finding.isOpen()))
       continue;
     if ((rank += leads) > limit)
       break;
     SmallVector<std::string> tags;
-    if (finding.status != "new")
-      tags.push_back(finding.status);
-    if (!finding.pass.empty() && finding.roundTrip().empty() &&
-        finding.culprit[0] != '-')
-      tags.push_back("-" + finding.pass);
-    for (auto [holds, tag] : {std::pair(finding.crashesStock, "crashes stock"),
-                              {!finding.validInput, "invalid IR"},
-                              {finding.testOnly, "test-only"},
-                              {finding.flaky, "flaky"}})
-      if (holds)
-        tags.emplace_back(tag);
+    const Fault &fault = finding.fault;
+    if (finding.mark.status != Status::New)
+      tags.emplace_back(nameOf(finding.mark.status));
+    if (!fault.activity.pass.empty() && fault.blame.sort != Culprit::Pass)
+      tags.push_back("-" + fault.activity.pass);
+    llvm::append_range(tags, tagsOf(finding));
+    if (all && !finding.rank.groupedBy.empty())
+      tags.push_back("grouped by " +
+                     llvm::join(finding.rank.groupedBy, " and "));
     if (size_t size = sizes.lookup(finding.id); size > 1 && !all)
       tags.push_back(formatv("+{0} alike", size - 1));
     os << formatv("{0,4} {1}  {2}", leads ? std::to_string(rank) : "",
-                  finding.id, printable(finding.title))
+                  finding.id, printable(finding.fault.title))
        << (tags.empty() ? "" : "  [" + printable(llvm::join(tags, ", ")) + "]")
        << "\n";
   }
@@ -144,17 +142,18 @@ void printFault(raw_ostream &os, const Fault &fault) {
   os << fault.title << "\n\n";
   for (auto [key, value] :
        {std::pair<StringRef, std::string>("id", fault.id()),
-        {"kind", fault.kind},
-        {"stage", stageName(fault.stage).str()},
-        {"input", fault.hadValidInput() ? "valid IR" : "not verified"},
-        {"pass", fault.pass},
-        {"pattern", fault.pattern},
-        {"op", fault.op},
-        {"function", fault.blamed.function},
-        {"file", fault.blamed.location()}})
+        {"kind", fault.failure.name},
+        {"stage", fault.activity.stageName().str()},
+        {"input", fault.activity.hadValidInput() ? "valid IR" : "not verified"},
+        {"form", fault.activity.form},
+        {"pass", fault.activity.pass},
+        {"pattern", fault.activity.pattern},
+        {"op", fault.activity.op},
+        {"function", fault.blame.function},
+        {"file", fault.blame.location()}})
     if (!value.empty())
       os << formatv("  {0,-9} {1}\n", key, value);
-  if (std::string excerpt = sourceExcerpt(fault.blamed.file, fault.blamed.line);
+  if (std::string excerpt = sourceExcerpt(fault.blame.file, fault.blame.line);
       !excerpt.empty())
     os << "\n" << excerpt;
   os << "\n" << fault.log;

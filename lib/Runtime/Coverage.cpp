@@ -1,4 +1,4 @@
-#include "mlirfuzz/Engine/Coverage.h"
+#include "mlirfuzz/Runtime/Coverage.h"
 
 #include "llvm/ADT/bit.h"
 

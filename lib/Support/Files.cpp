@@ -1,9 +1,13 @@
 #include "mlirfuzz/Support/Files.h"
 
+#include "mlirfuzz/Support/Text.h"
+
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace fs = llvm::sys::fs;
@@ -25,17 +29,67 @@ Expected<std::string> readFile(const Twine &path) {
   return (*buffer)->getBuffer().str();
 }
 
+/// LLVM's parser would overflow the stack on a file of brackets.
+static bool isNestedTooDeeply(StringRef json) {
+  constexpr int limit = 100;
+  int depth = 0;
+  bool inString = false;
+  for (size_t at = 0; at < json.size() && depth <= limit; ++at) {
+    char c = json[at];
+    at += c == '\\';
+    inString ^= c == '"';
+    if (!inString)
+      depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+  }
+  return depth > limit;
+}
+
 Expected<llvm::json::Value> readJSON(const Twine &path) {
   Expected<std::string> text = readFile(path);
   if (!text)
     return text.takeError();
-  Expected<llvm::json::Value> value = llvm::json::parse(*text);
+  Expected<llvm::json::Value> value =
+      text->empty()              ? createStringError("the file is empty")
+      : isNestedTooDeeply(*text) ? createStringError("nested too deeply")
+                                 : llvm::json::parse(*text);
   if (!value)
     return llvm::createFileError(path, value.takeError());
   return value;
 }
 
-Error writeFile(const Twine &path, StringRef contents) {
+/// Calls `sync` on the file or folder `path`.
+static std::error_code syncPath(const Twine &path, int (*sync)(int) = fsync) {
+  int descriptor = open(path.str().c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return llvm::errnoAsErrorCode();
+  // Some file systems have no way to sync a folder.
+  std::error_code code = sync(descriptor) && errno != EINVAL
+                             ? llvm::errnoAsErrorCode()
+                             : std::error_code();
+  close(descriptor);
+  return code;
+}
+
+static std::error_code syncNameOf(const Twine &path) {
+  std::string name = path.str();
+  StringRef folder = llvm::sys::path::parent_path(StringRef(name).rtrim('/'));
+  return syncPath(folder.empty() ? "." : folder);
+}
+
+static Error errorAbout(const Twine &path, std::error_code code) {
+  return code ? llvm::createFileError(path, code) : Error::success();
+}
+
+Error moveFile(const Twine &from, const Twine &to) {
+  std::error_code code = fs::rename(from, to);
+  return errorAbout(to, code ? code : syncNameOf(to));
+}
+
+Error syncAll(const Twine &folder) {
+  return errorAbout(folder, syncPath(folder, syncfs));
+}
+
+Error writeFile(const Twine &path, StringRef contents, Durability durability) {
   // llvm::writeToOutput() would abort on a full disk, and its temporary file
   // is visible to those who list the folder.
   std::string target = path.str();
@@ -49,16 +103,21 @@ Error writeFile(const Twine &path, StringRef contents) {
     code = stream.error();
     stream.clear_error();
   }
+  bool isSynced = durability == Durability::Synced;
+  if (!code && isSynced)
+    code = syncPath(temporary);
   if (!code)
     code = fs::rename(temporary, target);
-  if (!code)
-    return Error::success();
-  std::ignore = fs::remove(temporary);
-  return llvm::createFileError(target, code);
+  if (!code && isSynced)
+    code = syncNameOf(target);
+  if (code)
+    std::ignore = fs::remove(temporary);
+  return errorAbout(target, code);
 }
 
-Error writeJSON(const Twine &path, const llvm::json::Value &value) {
-  return writeFile(path, llvm::formatv("{0:2}\n", value).str());
+Error writeJSON(const Twine &path, const llvm::json::Value &value,
+                Durability durability) {
+  return writeFile(path, llvm::formatv("{0:2}\n", value).str(), durability);
 }
 
 Expected<fs::mapped_file_region> mapFile(const Twine &path, size_t size) {
@@ -80,10 +139,15 @@ Expected<fs::mapped_file_region> mapFile(const Twine &path, size_t size) {
 }
 
 Error makeFolder(const Twine &path) {
-  if (std::error_code code = fs::create_directories(
-          path, /*IgnoreExisting=*/true, fs::perms::all_all))
-    return llvm::createFileError(path, code);
-  return Error::success();
+  std::string name = path.str();
+  if (fs::is_directory(name))
+    return Error::success();
+  if (StringRef parent = llvm::sys::path::parent_path(name); !parent.empty())
+    if (Error error = makeFolder(parent))
+      return error;
+  std::error_code code =
+      fs::create_directory(name, /*IgnoreExisting=*/true, fs::perms::all_all);
+  return errorAbout(name, code ? code : syncNameOf(name));
 }
 
 static bool isHidden(StringRef path) {
@@ -122,31 +186,12 @@ Expected<std::vector<std::string>> listFiles(StringRef path) {
   return files;
 }
 
-std::string programPath() { return fs::getMainExecutable(nullptr, nullptr); }
-
-std::string installedPath(const Twine &relative) {
-  using llvm::sys::path::parent_path;
-  static const std::string folder = parent_path(programPath()).str();
-  static const bool isFlat = fs::exists(joinPath(folder, "share/mlirfuzz"));
-  return joinPath(isFlat ? StringRef(folder) : parent_path(folder), relative);
+void reportDamage(Error problem, const Twine &remedy) {
+  static llvm::StringSet<> reported;
+  std::string text = printable(toString(std::move(problem)));
+  if (reported.insert(text).second)
+    llvm::errs() << "warning: " + text + "; " + remedy.str() + "\n";
 }
-
-StringRef stockOptPath() {
-  static const std::string text =
-      exitOnError(readFile(installedPath("share/mlirfuzz/opt.txt")));
-  return StringRef(text).rtrim('\n');
-}
-
-ScratchFolder::ScratchFolder() {
-  llvm::SmallString<128> path;
-  if (std::error_code code = fs::createUniqueDirectory("mlirfuzz", path))
-    llvm::reportFatalUsageError(
-        "cannot make a temporary folder (set TMPDIR): " +
-        Twine(code.message()));
-  root = std::string(path);
-}
-
-ScratchFolder::~ScratchFolder() { std::ignore = fs::remove_directories(root); }
 
 Expected<FileLock> FileLock::acquire(const Twine &path, bool wait) {
   int descriptor = -1;

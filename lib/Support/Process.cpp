@@ -1,14 +1,12 @@
 #include "mlirfuzz/Support/Process.h"
 
-#include "mlirfuzz/Support/Shared.h"
-
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Threading.h"
 
-#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,12 +19,11 @@ pid_t forkChild(function_ref<int()> body) {
   // fork() would have ASan lock and unlock a million buckets, against threads.
   pid_t child = _Fork();
   if (child < 0)
-    llvm::reportFatalUsageError("cannot start a process: " +
-                                Twine(llvm::sys::StrError()));
+    exitWithError("cannot start a process: " + Twine(llvm::sys::StrError()));
   if (child > 0)
     return child;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  _exit(getppid() == parent ? body() : 1);
+  _exit(getppid() == parent ? body() : 2);
 }
 
 int waitForChild(pid_t child) {
@@ -35,75 +32,55 @@ int waitForChild(pid_t child) {
   return status;
 }
 
+bool hasEnded(pid_t child) {
+  siginfo_t info{};
+  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) ||
+         info.si_pid;
+}
+
+std::string describeEnd(int status) {
+  if (WIFEXITED(status))
+    return "exited with status " + std::to_string(WEXITSTATUS(status));
+  return "was killed by " + signalName(WTERMSIG(status)) +
+         (WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
+}
+
+std::string signalName(int number) {
+  const char *name = sigabbrev_np(number);
+  return std::string("SIG") + (name ? name : "NAL");
+}
+
 void silence(int descriptor) {
   int null = open("/dev/null", O_RDWR);
   dup2(null, descriptor);
   close(null);
 }
 
-Expected<std::vector<std::string>>
-mapInProcesses(size_t count, unsigned jobs,
-               function_ref<Expected<std::string>(size_t)> work) {
-  struct Header {
-    size_t index, size;
-    bool failed;
-  };
-  Shared<std::atomic<size_t>> next;
-  std::vector<Capture> outputs(std::min<size_t>(jobs, count));
-  std::vector<pid_t> children;
-  children.reserve(outputs.size());
-  for (const Capture &output : outputs)
-    children.push_back(forkChild([&] {
-      int descriptor = dup(STDIN_FILENO);
-      output.attachTo(descriptor);
-      llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
-      for (size_t index; (index = (*next)++) < count;) {
-        Expected<std::string> result = work(index);
-        bool failed = !result;
-        std::string text = failed ? toString(result.takeError()) : *result;
-        Header header{index, text.size(), failed};
-        stream.write(reinterpret_cast<char *>(&header), sizeof(header)) << text;
-        if (failed)
-          *next = count;
-      }
-      return 0;
-    }));
-
-  bool died = false;
-  for (pid_t child : children)
-    died |= waitForChild(child) != 0;
-  if (died)
-    return createStringError("a helper process was killed");
-  std::vector<std::string> results(count);
-  for (const Capture &output : outputs) {
-    std::string data = output.take();
-    for (size_t at = 0; at < data.size();) {
-      Header header;
-      memcpy(&header, &data[at], sizeof(header));
-      results[header.index] = data.substr(at + sizeof(header), header.size);
-      if (header.failed)
-        return createStringError(results[header.index]);
-      at += sizeof(header) + header.size;
-    }
-  }
-  return results;
+std::vector<char *> toArgv(ArrayRef<std::string> words) {
+  std::vector<char *> argv;
+  for (const std::string &word : words)
+    argv.push_back(const_cast<char *>(word.c_str()));
+  argv.push_back(nullptr);
+  return argv;
 }
 
-Capture::Capture() : descriptor(memfd_create("mlirfuzz", MFD_CLOEXEC)) {
-  fcntl(descriptor, F_SETFL, O_APPEND);
+Capture::Capture() : file(memfd_create("mlirfuzz", MFD_CLOEXEC)) {
+  if (file < 0)
+    exitWithError("cannot make a file in memory: " + llvm::sys::StrError());
+  fcntl(file, F_SETFL, O_APPEND);
 }
 
-Capture::~Capture() { close(descriptor); }
+Capture::~Capture() { close(file); }
 
-void Capture::attachTo(int target) const { dup2(descriptor, target); }
+void Capture::attachTo(int target) const { dup2(file, target); }
 
 std::string Capture::take(size_t limit) const {
-  size_t size = lseek(descriptor, 0, SEEK_END);
+  size_t size = lseek(file, 0, SEEK_END);
   std::string text(std::min(size, limit), '\0');
   text.resize(
-      std::max<ssize_t>(0, pread(descriptor, text.data(), text.size(),
+      std::max<ssize_t>(0, pread(file, text.data(), text.size(),
                                  static_cast<off_t>(size - text.size()))));
-  std::ignore = ftruncate(descriptor, 0);
+  std::ignore = ftruncate(file, 0);
   return text;
 }
 

@@ -40,6 +40,12 @@ std::string replaceAll(StringRef text, StringRef from, StringRef to) {
   return llvm::join(parts, to);
 }
 
+std::string clip(StringRef text) {
+  constexpr size_t limit = 90;
+  return text.size() > limit ? printable(text.take_front(limit - 3)) + "..."
+                             : text.str();
+}
+
 std::string shortHash(StringRef text) {
   return llvm::utohexstr(llvm::xxh3_64bits(text) >> 16, /*LowerCase=*/true, 12);
 }

@@ -1,14 +1,11 @@
 // From a stack to a culprit, a signature and a title.
 
-#include "mlirfuzz/Mutate/OpDefinitions.h"
+#include "mlirfuzz/Internals/OpDefinitions.h"
+#include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Support/Text.h"
-#include "mlirfuzz/Triage/Fault.h"
-
-#include "llvm/ADT/StringSwitch.h"
+#include "mlirfuzz/Triage/Diagnose.h"
 
 namespace mlirfuzz {
-
-std::string Fault::id() const { return shortHash(signature); }
 
 /// Where a stack overflows is chance. The cycle is named after the member that
 /// is most to blame, and of those after the first in the alphabet.
@@ -30,10 +27,9 @@ static bool isCode(const Frame &frame) {
   return frame.role != Frame::Noise && StringRef(frame.file).ends_with(".cpp");
 }
 
-static bool hasFrame(ArrayRef<Frame> stack, StringRef name) {
-  return llvm::any_of(stack, [&](const Frame &frame) {
-    return StringRef(frame.function).ends_with(name);
-  });
+static bool hasFrame(ArrayRef<Frame> stack, bool (*isMeant)(StringRef)) {
+  return llvm::any_of(
+      stack, [&](const Frame &frame) { return isMeant(frame.function); });
 }
 
 /// The op whose C++ class one of the frames belongs to or is instantiated for.
@@ -50,10 +46,10 @@ static StringRef opOfFrames(ArrayRef<Frame> stack) {
 }
 
 /// The outermost frame that the verifier has called and that could be to blame.
-static const Frame *findVerifierEntry(const Fault &fault) {
+static const Frame *findVerifierEntry(Stage stage, ArrayRef<Frame> stack) {
   const Frame *entry = nullptr;
-  if (fault.stage == Stage::Verify || fault.stage == Stage::VerifyOutput)
-    for (const Frame &frame : fault.stack) {
+  if (stage == Stage::Verify || stage == Stage::VerifyOutput)
+    for (const Frame &frame : stack) {
       if (frame.role == Frame::Driver)
         return entry;
       if (frame.role == Frame::Culprit)
@@ -62,22 +58,20 @@ static const Frame *findVerifierEntry(const Fault &fault) {
   return nullptr;
 }
 
-static const Frame *findBlamed(const Fault &fault) {
-  ArrayRef<Frame> stack = fault.stack;
-  if (fault.kind == "stack-overflow")
+static const Frame *findBlamed(Kind kind, Stage stage, ArrayRef<Frame> stack) {
+  if (kind == Kind::StackOverflow)
     return blameRecursion(stack);
   const Frame *first = llvm::find_if(
       stack, [](const Frame &frame) { return frame.role >= Frame::Driver; });
   // A verifier is to blame if it trusts another op, which is not verified yet.
-  if (const Frame *entry = findVerifierEntry(fault)) {
+  if (const Frame *entry = findVerifierEntry(stage, stack)) {
     StringRef inner = opOfFrames({first, entry}),
               outer = opOfFrames({entry, stack.end()});
     if (!inner.empty() && !outer.empty() && inner != outer)
       return entry;
   }
-  if (first != stack.end() &&
-      (first->role == Frame::Culprit || fault.stage == Stage::Pass ||
-       fault.stage == Stage::Parse))
+  if (first != stack.end() && (first->role == Frame::Culprit ||
+                               stage == Stage::Pass || stage == Stage::Parse))
     return first;
   // MLIR's own verifiers and printers are helpers that nobody else has called.
   ArrayRef<Frame> inner(stack.begin(), first);
@@ -91,33 +85,32 @@ static const Frame *findBlamed(const Fault &fault) {
 
 /// Where shared code has failed by its own doing; empty if its caller has
 /// broken a demand, which is what an assertion that it states is.
-static std::string findUtilitySite(const Fault &fault, ArrayRef<Frame> inner) {
+static std::string findUtilitySite(const Failure &failure,
+                                   ArrayRef<Frame> inner) {
   const Frame *utility = llvm::find_if(
       inner, [](const Frame &frame) { return frame.role == Frame::Utility; });
-  bool isTooLarge =
-      fault.message == "huge allocation" ||
-      StringRef(fault.message).starts_with("SmallVector unable to grow");
-  if (fault.kind == "undefined-behavior" || fault.message == "SIGFPE" ||
-      isTooLarge)
+  if (failure.kind == Kind::UndefinedBehavior ||
+      failure.symptom == Symptom::BadDivision ||
+      failure.symptom == Symptom::HugeSize)
     return utility == inner.end() ? "" : utility->function;
   const Frame *failing = llvm::find_if(inner, isCode);
-  if (fault.kind != "assertion" || failing == inner.end() ||
+  if (failure.kind != Kind::Assertion || failing == inner.end() ||
       failing == inner.begin() ||
       StringRef(failing[-1].file).starts_with("lib"))
     return "";
   // The IR library takes its arguments on trust, but not those of its own
   // making.
-  bool isOwn =
-      StringRef(failing->file).contains("lib/IR/")
-          ? !fault.castTarget.empty() && llvm::count_if(inner, isCode) >= 3
-          : failing->role == Frame::Utility;
+  bool isOwn = StringRef(failing->file).contains("lib/IR/")
+                   ? failure.symptom == Symptom::BadCast &&
+                         llvm::count_if(inner, isCode) >= 3
+                   : failing->role == Frame::Utility;
   return isOwn ? failing->location() : "";
 }
 
 /// The line of the innermost verifier, whose call has come before some check.
-static std::string findEntrySite(const Fault &fault) {
-  if (const Frame *outer = findVerifierEntry(fault))
-    for (const Frame &frame : ArrayRef(fault.stack.data(), outer + 1))
+static std::string findEntrySite(Stage stage, ArrayRef<Frame> stack) {
+  if (const Frame *outer = findVerifierEntry(stage, stack))
+    for (const Frame &frame : ArrayRef(stack.data(), outer + 1))
       if (frame.line && frame.role >= Frame::Utility &&
           isVerifier(frame.function))
         return frame.location();
@@ -132,120 +125,110 @@ static std::string findCallee(ArrayRef<Frame> inner) {
   return "";
 }
 
-static std::string clip(StringRef text) {
-  constexpr size_t limit = 90;
-  return text.size() > limit ? printable(text.take_front(limit - 3)) + "..."
-                             : text.str();
+/// The type that a failed cast expected; empty if no cast has failed.
+static std::string findCastTarget(const Failure &failure,
+                                  ArrayRef<Frame> inner) {
+  const Frame *cast = llvm::find_if(
+      inner, [](auto &frame) { return frame.function == "llvm::cast"; });
+  // A cast of a null value faults before it can assert.
+  bool isNull =
+      failure.kind == Kind::Signal && failure.symptom == Symptom::BadPointer;
+  return cast != inner.end() && (isNull || isFailedCast(failure.message))
+             ? shortName(cast->subject)
+             : "";
 }
 
-static std::string describeAssertion(const Fault &fault) {
-  StringRef text = fault.message;
-  std::string inCallee = fault.callee.empty() ? "" : " in " + fault.callee;
-  if (!fault.castTarget.empty())
-    return "fails a cast<" + fault.castTarget + ">" + inCallee;
-  if (text.contains("ConcreteT::verifyInvariants"))
+/// An assertion's condition means little out of context, so its title has the
+/// author's words, or the call that has failed.
+static std::string describeAssertion(StringRef text, StringRef castTarget,
+                                     StringRef callee) {
+  std::string inCallee = callee.empty() ? "" : " in " + callee.str();
+  if (!castTarget.empty())
+    return "fails a cast<" + castTarget.str() + ">" + inCallee;
+  if (isInvalidTypeOrAttribute(text))
     return "builds an invalid type or attribute" + inCallee;
-  // The words say more than the condition, which means little out of context.
   if (size_t words = text.find("&& \""); words != StringRef::npos)
     return "asserts: " +
            clip(replaceAll(text.substr(words + 3).trim('"'), "\" \"", ""));
   return "asserts" + inCallee + ": " + clip(text);
 }
 
-static std::string describe(const Fault &fault) {
-  StringRef kind = fault.kind;
-  if (kind == "assertion")
-    return describeAssertion(fault);
-  if (kind == "invalid-output")
-    return "makes invalid IR: " + clip(fault.message);
-  if (kind == "round-trip")
-    return "does not survive a " + fault.pass +
-           " round trip: " + clip(fault.message);
-  std::string phrase = llvm::StringSwitch<std::string>(kind)
-                           .Case("signal", "crashes")
-                           .Case("unreachable", "reaches llvm_unreachable")
-                           .Case("fatal-error", "aborts")
-                           .Case("undefined-behavior", "has undefined behavior")
-                           .Case("undeclared-dialect",
-                                 "needs a dialect that it does not declare")
-                           .Case("hang", "does not terminate")
-                           .Case("out-of-memory", "runs out of memory")
-                           .Case("stack-overflow", "overflows the stack")
-                           .Case("leak", "leaks memory")
-                           .Default("has a memory error: " + fault.kind);
-  return fault.generalMessage.empty() || kind == "undeclared-dialect"
-             ? phrase
-             : phrase + ": " +
-                   clip(kind == "undefined-behavior" ? fault.generalMessage
-                                                     : fault.message);
+/// The pass that was running, or else the form that an oracle was checking.
+static const std::string &stepOf(const Activity &activity) {
+  return activity.pass.empty() ? activity.form : activity.pass;
 }
 
 /// Who is to blame when the stack shows only a driver, or there is none.
-static std::string indirectCulprit(const Fault &fault) {
-  if (fault.kind == "round-trip")
-    return fault.op.empty() ? "valid IR" : fault.op;
-  if (!fault.isExhaustion() && fault.kind != "invalid-output") {
-    if (fault.stage == Stage::Parse && !fault.op.empty())
-      return "the parser of " + fault.op;
+static std::pair<Culprit, std::string> indirectCulprit(const Fault &fault,
+                                                       ArrayRef<Frame> stack) {
+  const Activity &activity = fault.activity;
+  if (!fault.failure.isExhaustion()) {
+    if (activity.stage == Stage::Parse && !activity.op.empty())
+      return {Culprit::OpParser, "the parser of " + activity.op};
     // If folding fails before it gets to the folder, the op was broken before.
-    if (fault.folded && (!hasFrame(fault.stack, "Operation::fold") ||
-                         hasFrame(fault.stack, "::foldHook") ||
-                         fault.blamed.function == "checkFoldResultTypes"))
-      return "the folder of " + fault.op;
-    if (!fault.pattern.empty())
-      return shortName(fault.pattern);
+    if (activity.folded &&
+        (!hasFrame(stack, isFoldEntry) || hasFrame(stack, isAroundFolder)))
+      return {Culprit::Folder, "the folder of " + activity.op};
+    if (!activity.pattern.empty())
+      return {Culprit::Pattern, shortName(activity.pattern)};
   }
-  return fault.pass.empty() ? "the " + stageName(fault.stage).str() + " stage"
-                            : "-" + fault.pass;
+  if (stepOf(activity).empty())
+    return {Culprit::Stage, "the " + activity.stageName().str() + " stage"};
+  return {Culprit::Pass, "-" + stepOf(activity)};
 }
 
-void assignBlame(Fault &fault) {
-  const Frame *blamed = findBlamed(fault);
-  std::string place;
-  if (blamed) {
-    fault.blamed = *blamed;
-    place = blamed->function;
-    // Counting lines from the function's start survives edits elsewhere.
-    if (blamed->line && blamed->firstLine && !fault.isExhaustion() &&
-        fault.kind != "stack-overflow")
-      place += "+" + std::to_string(
-                         static_cast<int>(blamed->line - blamed->firstLine));
-    ArrayRef<Frame> inner(fault.stack.data(), blamed);
-    fault.callee = findCallee(inner);
-    // A cast of a null value faults before it can assert.
-    const Frame *cast = llvm::find_if(
-        inner, [](auto &frame) { return frame.function == "llvm::cast"; });
-    if (cast != inner.end() &&
-        (StringRef(fault.message).starts_with("isa<To>") ||
-         fault.message == "SIGSEGV"))
-      fault.castTarget = shortName(cast->subject);
-    fault.utilitySite = findUtilitySite(fault, inner);
-  }
-  fault.entrySite = findEntrySite(fault);
-  bool isIndirect = !blamed || (blamed->role == Frame::Driver &&
-                                fault.stage != Stage::Verify);
-  // Which frame of a driver all samples share is chance.
-  if (isIndirect && fault.isExhaustion())
-    place.clear();
-  if (fault.op.empty() && blamed)
-    fault.op = opOfFrames(
-        ArrayRef(fault.stack).drop_front(blamed - fault.stack.data()));
-  fault.culprit =
-      isIndirect ? indirectCulprit(fault) : shortName(blamed->function);
-  if (fault.kind == "undeclared-dialect") {
-    // The fix is in the pass's list of dialects, wherever the need arises.
-    fault.culprit = "-" + fault.pass;
-    fault.signature = fault.kind + "|" + fault.pass;
-  } else {
-    fault.signature = llvm::join_items(
-        "|", fault.kind, fault.generalMessage, place,
-        fault.hadValidInput() ? "valid" : "", isIndirect ? fault.culprit : "",
-        fault.kind == "invalid-output"
-            ? StringRef(fault.op).split('.').first.str()
-        : fault.kind == "round-trip" ? fault.pass
-                                     : "");
-  }
-  fault.title = fault.culprit + " " + describe(fault);
+/// The blamed frame's part of the signature.
+static std::string placeOf(const Frame &blamed, const Failure &failure) {
+  if (!blamed.line || !blamed.firstLine || failure.isExhaustion() ||
+      failure.kind == Kind::StackOverflow)
+    return blamed.function;
+  // Counting lines from the function's start survives edits elsewhere.
+  return blamed.function + "+" +
+         std::to_string(static_cast<int>(blamed.line - blamed.firstLine));
+}
+
+Fault assignBlame(Failure failure, Activity activity, ArrayRef<Frame> stack) {
+  if (!stepOf(activity).empty() && isAboutUnloadedDialect(failure.message))
+    failure = {Kind::UndeclaredDialect, failure.message,
+               failure.generalMessage};
+  Stage stage = activity.stage;
+  const Frame *blamed = findBlamed(failure.kind, stage, stack);
+  ArrayRef<Frame> inner = stack.take_front(blamed ? blamed - stack.data() : 0);
+  std::string castTarget = findCastTarget(failure, inner);
+  if (!castTarget.empty())
+    failure.symptom = Symptom::BadCast;
+  if (activity.op.empty() && blamed)
+    activity.op = opOfFrames(stack.drop_front(inner.size()));
+
+  Fault fault{failure, activity};
+  Blame &blame = fault.blame;
+  if (blamed)
+    blame = {Culprit::Function, shortName(blamed->function),
+             blamed->function,  blamed->file,
+             blamed->line,      findUtilitySite(failure, inner)};
+  blame.entrySite = findEntrySite(stage, stack);
+  bool isIndirect =
+      !blamed || (blamed->role == Frame::Driver && stage != Stage::Verify);
+  if (isIndirect)
+    std::tie(blame.sort, blame.culprit) = indirectCulprit(fault, stack);
+  // The fix is in the pass's list of dialects, wherever the need arises.
+  bool isUndeclared = failure.kind == Kind::UndeclaredDialect;
+  if (isUndeclared)
+    std::tie(blame.sort, blame.culprit) =
+        std::pair(Culprit::Pass, "-" + stepOf(activity));
+
+  // Which frame of a driver all samples of a hang share is chance.
+  bool hasPlace = blamed && !(isIndirect && failure.isExhaustion());
+  fault.identify(hasPlace ? placeOf(*blamed, failure) : "", "");
+  if (isUndeclared)
+    fault.signature = failure.name + "|" + stepOf(activity);
+  if (!castTarget.empty())
+    blame.failureKey = "cast to " + castTarget;
+  if (failure.kind == Kind::Assertion)
+    fault.title =
+        blame.culprit + " " +
+        describeAssertion(failure.message, castTarget, findCallee(inner));
+  return fault;
 }
 
 } // namespace mlirfuzz

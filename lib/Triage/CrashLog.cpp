@@ -1,12 +1,11 @@
-// Reads the logs of our guard, of the sanitizers and of LLVM's crash handler.
+#include "CrashLog.h"
 
-#include "mlirfuzz/Execute/Outcome.h"
+#include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Support/Text.h"
-#include "mlirfuzz/Triage/Fault.h"
-
-#include <cstring>
 
 namespace mlirfuzz {
+
+static constexpr llvm::StringLiteral kSummary = "SUMMARY: AddressSanitizer: ";
 
 /// The frames on one line of a stack; none if it is another kind of line.
 static std::optional<std::vector<Frame>> readFrames(StringRef line,
@@ -36,71 +35,60 @@ static std::optional<StringRef> after(StringRef log, StringRef marker) {
   return log.substr(at + marker.size()).split('\n').first.trim();
 }
 
-static void readAbort(StringRef log, Fault &fault) {
-  auto set = [&](StringRef kind, StringRef message, std::string general) {
-    fault.kind = kind;
-    fault.message = message;
-    fault.generalMessage = std::move(general);
-  };
+static std::optional<Failure> readAbort(StringRef log) {
   if (auto text = after(log, ": Assertion `")) {
     text->consume_back("' failed.");
-    set("assertion", *text, text->str());
-  } else if (size_t at = log.rfind("UNREACHABLE executed");
-             at != StringRef::npos) {
+    return Failure(Kind::Assertion, *text, *text,
+                   isReservedKey(*text) ? Symptom::ReservedKey : Symptom::None);
+  }
+  if (size_t at = log.rfind("UNREACHABLE executed"); at != StringRef::npos) {
     StringRef before = log.take_front(at).rtrim('\n');
     StringRef text = before.substr(before.rfind('\n') + 1);
-    set("unreachable", text, generalizeMessage(text));
-  } else if (auto text = after(log, "LLVM ERROR: ")) {
-    set(*text == "out of memory" ? "out-of-memory" : "fatal-error", *text,
-        generalizeMessage(*text));
-  } else if (auto text = after(log, ": runtime error: ")) {
-    set("undefined-behavior", *text, generalizeMessage(text->split(':').first));
-  } else if (auto text = after(
-                 log, "terminate called after throwing an instance of ")) {
-    set("fatal-error", *text, text->str());
+    return Failure(Kind::Unreachable, text, generalizeMessage(text));
   }
+  if (auto text = after(log, "LLVM ERROR: "))
+    return Failure(*text == "out of memory" ? Kind::OutOfMemory
+                                            : Kind::FatalError,
+                   *text, generalizeMessage(*text),
+                   isVectorTooLarge(*text) ? Symptom::HugeSize : Symptom::None);
+  if (auto text = after(log, ": runtime error: "))
+    return Failure(Kind::UndefinedBehavior, *text,
+                   generalizeMessage(text->split(':').first));
+  if (auto text = after(log, "terminate called after throwing an instance of "))
+    return Failure(Kind::FatalError, *text, *text);
+  return std::nullopt;
 }
 
-static void readFailure(StringRef log, StringRef cause, Fault &fault) {
-  if (cause == "hang" || cause == "stack-overflow") {
-    fault.kind = cause;
-  } else if (cause == "out-of-memory") {
-    fault.kind = cause;
-    fault.message = fault.generalMessage = "memory grows";
-  } else if (auto message = after(log, "\nmlirfuzz: message ")) {
-    fault.kind = cause;
-    fault.message = *message;
-    fault.generalMessage = generalizeMessage(*message);
-  } else if (cause == "leak") {
-    fault.kind = cause;
-    fault.message = after(log, "SUMMARY: AddressSanitizer: ").value_or("");
-  } else if (auto summary = after(log, "SUMMARY: AddressSanitizer: ");
-             summary && llvm::isLower((*summary).str()[0])) {
-    fault.kind = summary->split(' ').first;
-    if (fault.kind == "allocation-size-too-big" ||
-        fault.kind == "calloc-overflow")
-      fault.kind = "out-of-memory";
-    if (fault.kind == "out-of-memory")
-      fault.message = fault.generalMessage = "huge allocation";
-  } else {
-    unsigned signal = 0;
-    after(log, "\nmlirfuzz: signal ").value_or("").getAsInteger(10, signal);
-    const char *name = sigabbrev_np(static_cast<int>(signal));
-    fault.kind = "signal";
-    fault.message = fault.generalMessage =
-        std::string("SIG") + (name ? name : "NAL");
-    if (fault.message == "SIGABRT" || !signal)
-      readAbort(log, fault);
-  }
+Failure readSignal(int signal, StringRef log) {
+  if (signal == SIGABRT)
+    if (std::optional<Failure> failure = readAbort(log))
+      return *failure;
+  return {Kind::Signal, signalName(signal), signalName(signal),
+          signal == SIGSEGV  ? Symptom::BadPointer
+          : signal == SIGFPE ? Symptom::BadDivision
+                             : Symptom::None};
 }
 
-static bool isAboutUnloadedDialect(StringRef message) {
-  static constexpr llvm::StringLiteral phrases[] = {
-      "isn't known in this MLIRContext", "while in a multi-threaded execution",
-      "storage uniquer isn't initialized", "created with unregistered dialect",
-      "missing a dependent dialect"};
-  return llvm::any_of(
-      phrases, [&](StringRef phrase) { return message.contains(phrase); });
+std::optional<Failure> readSanitizerError(StringRef log) {
+  // Its names for signals are in capitals.
+  StringRef name = after(log, kSummary).value_or("").split(' ').first;
+  if (name.empty() || !llvm::isLower(name[0]))
+    return std::nullopt;
+  if (llvm::is_contained(
+          {"allocation-size-too-big", "calloc-overflow", "out-of-memory"},
+          name))
+    return Failure(Kind::OutOfMemory, "huge allocation", "huge allocation",
+                   Symptom::HugeSize);
+  Failure failure(kindNamed(name), "", "",
+                  name.contains("-buffer-") || name.contains("-use-after-")
+                      ? Symptom::BadPointer
+                      : Symptom::None);
+  failure.name = printable(name);
+  return failure;
+}
+
+Failure readLeak(StringRef log) {
+  return {Kind::Leak, after(log, kSummary).value_or(""), ""};
 }
 
 /// Whether a line that is no frame still tells a reader something.
@@ -112,14 +100,11 @@ static bool isWorthShowing(StringRef line) {
                                                   " is located ",
                                                   "by thread T0 here",
                                                   "irect leak of "};
-  return !line.starts_with("mlirfuzz: ") &&
-         llvm::any_of(marks,
+  return llvm::any_of(marks,
                       [&](StringRef mark) { return line.contains(mark); });
 }
 
-/// The frames of a stack that tell a reader something: none of the runtime's,
-/// and of other noise only that in which the failure is.
-static std::string formatStack(ArrayRef<Frame> stack) {
+std::string formatStack(ArrayRef<Frame> stack) {
   constexpr size_t maxShown = 32;
   std::string text;
   size_t shown = 0;
@@ -137,54 +122,31 @@ static std::string formatStack(ArrayRef<Frame> stack) {
   return text;
 }
 
-Fault readCrashLog(StringRef log, Symbolizer &symbolizer) {
-  Fault fault;
-  size_t causeAt = log.rfind("\nmlirfuzz: cause ");
-  StringRef own = log.substr(causeAt);
-  auto field = [&](StringRef key) {
-    return after(own, ("\nmlirfuzz: " + key + " ").str()).value_or("");
-  };
-  readFailure(log, field("cause"), fault);
-  fault.message = printable(StringRef(fault.message).take_front(500));
-  fault.generalMessage = printable(fault.generalMessage);
-  fault.stage = parseStage(field("stage")).value_or(Stage::Setup);
-  fault.pass = field("pass");
-  if (!fault.pass.empty() && isAboutUnloadedDialect(fault.message))
-    fault.kind = "undeclared-dialect";
-  fault.pattern = bareName(field("action").split("pattern: ").second);
-  fault.folded = !field("folded").empty();
-  fault.op = printable(field(fault.folded ? "folded" : "op"));
-  if (StringRef parsed = field("inside").split("op parser '").second;
-      !parsed.empty())
-    fault.op = printable(parsed.split('\'').first);
-
+LogExcerpt excerptOf(StringRef log, Symbolizer &symbolizer) {
   // What passes print comes before the failure, and may be long.
-  StringRef tail = log.substr(
-      causeAt == StringRef::npos || causeAt < 8192 ? 0 : causeAt - 8192);
+  size_t report = std::min(log.rfind("ERROR: AddressSanitizer"),
+                           log.rfind("ERROR: LeakSanitizer"));
+  std::string tail =
+      log.substr(report == StringRef::npos ? 0 : log.rfind('\n', report) + 1)
+          .str() +
+      "\n";
+  LogExcerpt excerpt;
   std::vector<Frame> stack;
-  std::string ended = (tail + "\n").str();
-  for (StringRef line : llvm::split(ended, '\n')) {
+  for (StringRef line : llvm::split(tail, '\n')) {
     if (std::optional<std::vector<Frame>> frames =
             readFrames(line, symbolizer)) {
       llvm::append_range(stack, *frames);
       continue;
     }
-    // Sanitizers add the stacks that allocated and freed; the first is the
-    // fault. Ours comes before a sanitizer's report, which has it again.
-    bool isRepeated = fault.stack.empty() && field("cause") == "sanitizer";
-    if (fault.log.size() < 12000)
-      fault.log +=
-          (isRepeated ? "" : formatStack(stack)) +
+    if (excerpt.text.size() < 12000)
+      excerpt.text +=
+          formatStack(stack) +
           (isWorthShowing(line) ? printable(line.take_front(1000)) + "\n" : "");
-    if (fault.stack.empty())
-      fault.stack = stack;
+    if (excerpt.firstStack.empty())
+      excerpt.firstStack = stack;
     stack.clear();
   }
-  if (!StringRef(fault.log).contains(fault.message) || fault.message.empty())
-    fault.log = fault.kind + (fault.message.empty() ? "" : ": ") +
-                fault.message + "\n" + fault.log;
-  assignBlame(fault);
-  return fault;
+  return excerpt;
 }
 
 } // namespace mlirfuzz

@@ -1,175 +1,212 @@
 #include "mlirfuzz/Triage/ExternalTool.h"
 
+#include "mlirfuzz/Case/Safety.h"
+#include "mlirfuzz/Execute/Oracle.h"
 #include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Support/Program.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Diagnose.h"
 #include "mlirfuzz/Triage/Replayer.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
-#include <unistd.h>
+namespace fs = llvm::sys::fs;
 
 namespace mlirfuzz {
 
-std::string commandFor(const Case &testCase, StringRef file,
-                       StringRef roundTrip) {
-  if (roundTrip == "spirv")
-    return "mlir-translate --no-implicit-module --test-spirv-roundtrip " +
-           shellQuote(file);
-  if (roundTrip != "custom")
-    return testCase.command(file);
-  // -verify-roundtrip leaves the custom form out.
-  std::string flag = testCase.pipeline.has(Pipeline::AllowUnregistered)
-                         ? " -allow-unregistered-dialect"
-                         : "";
-  return optName() + " " + shellQuote(file) + flag + " | " + optName() + flag;
+/// A crash is run this often, and twice as often if the runs differ.
+static constexpr int64_t kRunsOfCrash = 5;
+/// How often a run is tried if it is killed.
+static constexpr int kAttempts = 3;
+
+static double secondsSince1970(
+    llvm::sys::TimePoint<> time = std::chrono::system_clock::now()) {
+  return std::chrono::duration<double>(time.time_since_epoch()).count();
+}
+
+static ToolResult judge(const ProgramResult &program) {
+  switch (program.ending) {
+  case ProgramResult::Exited:
+    // The shell's and the loader's statuses for a program that does not start.
+    if (program.code == 126 || program.code == 127)
+      return {Verdict::NotChecked,
+              clip(printable(StringRef(program.errors).split('\n').first))};
+    if (!program.code)
+      return {Verdict::Passes, "", 1};
+    return {Verdict::Rejects,
+            printable(StringRef(program.errors)
+                          .split("error: ")
+                          .second.split('\n')
+                          .first.take_front(200)),
+            1};
+  case ProgramResult::Crashed:
+    return {Verdict::Crashes, strsignal(program.code), 1, 1};
+  case ProgramResult::OutOfTime:
+    return {Verdict::Hangs, "", 1};
+  case ProgramResult::OutOfMemory:
+    return {Verdict::NotChecked,
+            llvm::formatv("stopped at {0} MB of memory", kProgramMemoryMB)};
+  case ProgramResult::Stalled:
+    return {Verdict::NotChecked, "it gave no answer for a minute"};
+  case ProgramResult::Killed:
+    return {Verdict::NotChecked, "killed by " + signalName(program.code)};
+  case ProgramResult::NotStarted:
+    return {Verdict::NotChecked, llvm::sys::StrError(program.code)};
+  }
+  llvm_unreachable("unknown ending");
+}
+
+static ProgramResult runTool(ProgramRun run, bool symbolize = false) {
+  run.environment = {"ASAN_OPTIONS=abort_on_error=1"};
+  if (!symbolize)
+    run.environment = {"ASAN_OPTIONS=abort_on_error=1:symbolize=0",
+                       "LLVM_DISABLE_SYMBOLIZATION=1"};
+  ProgramResult result = runProgram(run);
+  for (int attempt = 1;
+       attempt < kAttempts && result.ending == ProgramResult::Killed; ++attempt)
+    result = runProgram(run);
+  return result;
 }
 
 Expected<ExternalTool> ExternalTool::open(StringRef program) {
-  auto path = llvm::sys::findProgramByName(program);
-  if (!path || !llvm::sys::fs::can_execute(*path))
+  auto found = llvm::sys::findProgramByName(program);
+  if (!found || !fs::can_execute(*found))
     return createStringError("cannot run '" + program +
                              "'; give the path of an mlir-opt-like program");
+  llvm::SmallString<128> path(*found);
+  std::ignore = fs::make_absolute(path);
+  llvm::sys::path::remove_dots(path);
   ExternalTool tool;
   auto sibling = [&](StringRef from, StringRef to) {
-    return joinPath(llvm::sys::path::parent_path(*path),
-                    replaceAll(llvm::sys::path::filename(*path), from, to));
+    return joinPath(llvm::sys::path::parent_path(path),
+                    replaceAll(llvm::sys::path::filename(path), from, to));
   };
   tool.opt = sibling("-translate", "-opt");
   tool.translate = sibling("-opt", "-translate");
-  Result first = tool.execute(tool.opt, {"--version"});
-  if (first.kind == Result::Crashes || first.kind == Result::NotRun)
-    return createStringError(
-        "'" + tool.opt + "' does not start: " +
-        (first.log.empty() ? first.detail
-                           : StringRef(first.log).trim().take_back(300).str()));
-  StringRef version = first.log;
-  tool.label = (llvm::sys::path::filename(tool.opt) + " " +
-                llvm::getToken(version.split("version ").second).first)
-                   .str();
-  tool.passes.emplace(tool.execute(tool.opt, {"--help"}).log);
-  // A tool with a sanitizer cannot start under a limit, and has its own.
-  tool.memoryLimitMB = 4096;
-  if (tool.execute(tool.opt, {"--version"}).kind != Result::Passes)
-    tool.memoryLimitMB = 0;
+  tool.path = printable(tool.opt);
+  // Nothing shows whether a library or a script behind it has changed.
+  tool.currentSince = tool.openedAt = secondsSince1970();
+
+  ProgramResult version = runTool({{tool.opt, "--version"}}),
+                help = runTool({{tool.opt, "--help"}});
+  for (const ProgramResult *answer : {&version, &help})
+    if (ToolResult result = judge(*answer); result.verdict > Verdict::Rejects)
+      return createStringError(
+          "'" + tool.opt + "' does not start: " +
+          (answer->errors.empty()
+               ? result.summary()
+               : StringRef(answer->errors).trim().take_back(300).str()));
+  tool.label = printable(
+      (llvm::sys::path::filename(tool.opt) + " " +
+       llvm::getToken(StringRef(version.output).split("version ").second).first)
+          .str());
+  tool.passes.emplace(help.output);
   return tool;
 }
 
-Expected<ExternalTool> ExternalTool::stock() { return open(stockOptPath()); }
-
-ExternalTool::Result ExternalTool::execute(StringRef program,
-                                           std::vector<std::string> arguments,
-                                           unsigned seconds,
-                                           bool symbolize) const {
-  ScratchFolder scratch;
-  std::string logPath = scratch.path("log"), problem;
-  std::vector<StringRef> argv = {program}, environment;
-  llvm::append_range(argv, arguments);
-  if (!symbolize)
-    environment.emplace_back("LLVM_DISABLE_SYMBOLIZATION=1");
-  environment.emplace_back(symbolize
-                               ? "ASAN_OPTIONS=abort_on_error=1"
-                               : "ASAN_OPTIONS=abort_on_error=1:symbolize=0");
-  for (char **variable = environ; *variable; ++variable)
-    if (!StringRef(*variable).starts_with("ASAN_OPTIONS="))
-      environment.emplace_back(*variable);
-  bool notStarted = false;
-  int code = llvm::sys::ExecuteAndWait(program, argv, environment,
-                                       {{""}, {logPath}, {logPath}}, seconds,
-                                       memoryLimitMB, &problem, &notStarted);
-  std::string log = llvm::expectedToOptional(readFile(logPath)).value_or("");
-  if (notStarted)
-    return {Result::NotRun, problem, ""};
-  if (code < 0)
-    return {StringRef(problem).contains("timed out") ? Result::Hangs
-                                                     : Result::Crashes,
-            StringRef(problem).split(" (core").first.str(), log};
-  return {
-      code ? Result::Rejects : Result::Passes,
-      printable(
-          StringRef(log).split("error: ").second.split('\n').first.take_front(
-              200)),
-      log};
+Expected<ExternalTool> ExternalTool::stock() {
+  Expected<ExternalTool> tool = open(stockOptPath());
+  if (fs::file_status status; tool && !fs::status(tool->opt, status)) {
+    tool->path.clear();
+    tool->currentSince =
+        std::clamp(secondsSince1970(status.getLastModificationTime()), 1.0,
+                   tool->currentSince);
+  }
+  return tool;
 }
 
-ExternalTool::Result ExternalTool::run(const Case &testCase,
-                                       StringRef roundTrip,
-                                       bool symbolize) const {
-  if (Error error = passes->check(testCase))
-    return {Result::NotRun, toString(std::move(error)), ""};
-  unsigned seconds =
-      symbolize ? 60 : static_cast<unsigned>(hangSeconds(testCase));
-  ScratchFolder scratch;
-  std::string input = scratch.path("input" + extensionOf(testCase.format));
-  if (Error error = writeFile(input, testCase.encode()))
-    return {Result::NotRun, toString(std::move(error)), ""};
-  if (testCase.format == Format::SPIRV)
-    return execute(translate, {"--deserialize-spirv", input, "-o", "/dev/null"},
-                   seconds, symbolize);
-  if (roundTrip == "spirv")
-    return execute(translate,
-                   {"--no-implicit-module", "--test-spirv-roundtrip", input},
-                   seconds, symbolize);
-  Pipeline pipeline = testCase.pipeline;
-  if (roundTrip == "custom")
-    pipeline = {{}, pipeline.flags & Pipeline::AllowUnregistered};
-  auto runOpt = [&](const std::string &from, const std::string &to) {
-    std::vector<std::string> arguments = pipeline.arguments();
-    llvm::append_values(arguments, "--mlir-disable-threading", from, "-o", to);
-    return execute(opt, arguments, seconds, symbolize);
-  };
-  if (roundTrip != "custom")
-    return runOpt(input, "/dev/null");
-  std::string printed = scratch.path("printed.mlir");
-  Result first = runOpt(input, printed);
-  return first.kind == Result::Passes ? runOpt(printed, "/dev/null") : first;
+ExternalTool::Run ExternalTool::run(const Case &testCase,
+                                    const Activity &activity,
+                                    bool symbolize) const {
+  if (Error error = checkSafeForOtherProgram(testCase);
+      error || (error = passes->check(testCase.pipeline)))
+    return {{Verdict::NotChecked, toString(std::move(error))}};
+  CommandLine calls = commandLineFor(testCase, activity);
+  ProgramResult program{ProgramResult::Exited, 0, testCase.encode()};
+  for (const ToolCall &call : calls) {
+    ProgramRun run{{call.tool == ToolCall::Opt ? opt : translate}};
+    llvm::append_range(run.words, call.arguments);
+    llvm::append_values(run.words, "--mlir-disable-threading", "/dev/stdin");
+    run.input = program.output;
+    run.keepOutput = &call != &calls.back();
+    if (!symbolize)
+      run.cpuSeconds = static_cast<unsigned>(hangSeconds(testCase));
+    program = runTool(run, symbolize);
+    if (program.ending != ProgramResult::Exited || program.code)
+      break;
+  }
+  return {judge(program), program.code, std::move(program.errors)};
 }
 
-std::optional<Fault> ExternalTool::findFault(const Case &testCase,
-                                             Symbolizer &symbolizer) const {
-  if (run(testCase).kind != Result::Crashes)
+ToolResult ExternalTool::confirm(const Case &testCase,
+                                 const Fault &fault) const {
+  ToolResult total = run(testCase, fault.activity).result;
+  // What a bad pointer does depends on where the heap happens to lie.
+  bool mayVary = total.verdict == Verdict::Crashes ||
+                 (total.verdict <= Verdict::Rejects &&
+                  (fault.failure.kind == Kind::Signal ||
+                   fault.failure.kind == Kind::MemoryError));
+  while (mayVary && total.runs < kRunsOfCrash * (total.isFlaky() ? 2 : 1)) {
+    ToolResult next = run(testCase, fault.activity).result;
+    mayVary = next.verdict <= Verdict::Crashes;
+    total.runs += next.runs;
+    total.crashes += next.crashes;
+    if (next.crashes)
+      std::tie(total.verdict, total.detail) =
+          std::tie(next.verdict, next.detail);
+  }
+  total.tool = label;
+  total.path = path;
+  total.time = secondsSince1970();
+  return total;
+}
+
+bool ExternalTool::isSourceOf(const ToolResult &result) const {
+  return result.tool == label && (result.path == path || !result.time);
+}
+
+bool ExternalTool::hasJudged(ArrayRef<ToolResult> results) const {
+  return llvm::any_of(results, [&](const ToolResult &result) {
+    return isSourceOf(result) &&
+           result.time >= (result.verdict == Verdict::NotChecked
+                               ? openedAt
+                               : currentSince);
+  });
+}
+
+std::optional<Fault> ExternalTool::diagnose(const Case &testCase,
+                                            Symbolizer &symbolizer) const {
+  Run crash = run(testCase, {}, /*symbolize=*/true);
+  if (crash.result.verdict != Verdict::Crashes)
     return std::nullopt;
-  Result result = run(testCase, "", /*symbolize=*/true);
   // The tool has no probe. A crash that needs no pass is the parser's, unless
   // the verifier is on the stack.
   Stage stage = Stage::Pass;
   if (testCase.pipeline.steps.empty() ||
       run({testCase.format, {{}, testCase.pipeline.flags}, testCase.body})
-              .kind == Result::Crashes)
-    stage = StringRef(result.log).contains("mlir::verify(") ? Stage::Verify
-                                                            : Stage::Parse;
-  int signal = 1;
-  while (signal < 32 && result.detail != strsignal(signal))
-    ++signal;
-  Fault fault = readCrashLog(("\nmlirfuzz: cause signal\nmlirfuzz: stage " +
-                              stageName(stage) + "\nmlirfuzz: signal " +
-                              Twine(signal) + "\n" + result.log)
-                                 .str(),
-                             symbolizer);
+          .result.crashes)
+    stage = StringRef(crash.log).contains("mlir::verify(") ? Stage::Verify
+                                                           : Stage::Parse;
+  Fault fault = diagnoseLog(crash.signal, {stage}, crash.log, symbolizer);
   // A stripped tool has only addresses to tell its crashes apart.
-  if (fault.blamed.function.empty())
-    fault.signature += "|" + label + "|" + result.crashKey();
+  if (fault.blame.function.empty())
+    fault.signature += "|" + label + "|" + crash.crashKey();
   return fault;
 }
 
-std::string ExternalTool::Result::summary() const {
-  static constexpr const char *words[] = {"passes", "error", "crash", "hang",
-                                          "not run"};
-  return words[kind] + (kind == Passes || kind == Hangs || detail.empty()
-                            ? ""
-                            : ": " + detail);
-}
-
-std::string ExternalTool::Result::crashKey() const {
-  if (kind != Crashes)
+std::string ExternalTool::Run::crashKey() const {
+  if (!result.crashes)
     return "";
   // Address randomization leaves the last three digits of an address alone. The
   // first frames are the crash handler's.
   static const llvm::Regex frame(
       "^ *#?[0-9]+ .*0x[0-9a-f]{9,13}([0-9a-f]{3})( |$)");
   std::string key =
-      detail +
+      result.detail +
       StringRef(log).split("Assertion `").second.split('\n').first.str();
   size_t count = 0;
   SmallVector<StringRef> match;

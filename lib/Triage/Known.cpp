@@ -9,18 +9,11 @@
 
 namespace mlirfuzz {
 
-bool isExcuse(StringRef status) {
-  return llvm::is_contained({"reported", "duplicate", "ignored"}, status);
-}
-
 static Expected<std::string> readSignatures(StringRef path) {
-  std::string folder = joinPath(path, "findings"), text;
-  if (!llvm::sys::fs::is_directory(folder))
+  if (!llvm::sys::fs::is_directory(joinPath(path, "findings")))
     return readFile(path);
-  Expected<std::vector<Finding>> findings = Store(folder).loadAll();
-  if (!findings)
-    return findings.takeError();
-  for (const Finding &finding : *findings)
+  std::string text;
+  for (const Finding &finding : Store(path).loadAll())
     text += KnownFindings::format(finding) + "\n";
   return text;
 }
@@ -52,14 +45,15 @@ Error KnownFindings::parse(StringRef text, StringRef path) {
         words.end());
     if (words.empty())
       continue;
-    StringRef status = words.size() > 1 ? words[1] : "duplicate";
+    std::optional<Status> status =
+        words.size() > 1 ? parseName<Status>(words[1]) : Status::Duplicate;
     if (words[0].size() != 12 || !llvm::all_of(words[0], llvm::isHexDigit) ||
-        words.size() > 3 || !llvm::is_contained(userStatuses(), status))
+        words.size() > 3 || !status || !isForUsers(*status))
       return createStringError(
           path + ":" + Twine(number) +
           ": expected 'ID [STATUS [URL]]', as `mlirfuzz list "
           "--signatures` writes it");
-    entries[words[0].lower()] = {status.str(),
+    entries[words[0].lower()] = {*status,
                                  words.size() > 2 ? printable(words[2]) : ""};
   }
   return Error::success();
@@ -67,19 +61,20 @@ Error KnownFindings::parse(StringRef text, StringRef path) {
 
 void KnownFindings::apply(Finding &finding) const {
   auto found = entries.find(finding.id);
-  if (found == entries.end() || finding.status != "new")
+  if (found == entries.end() || finding.mark.status != Status::New)
     return;
   // It has just been seen, so a fix has not held.
-  finding.status =
-      found->second.first == "fixed" ? "returned" : found->second.first;
-  finding.url = found->second.second;
+  Status status = found->second.first;
+  finding.mark.status = status == Status::Fixed ? Status::Returned : status;
+  finding.mark.url = found->second.second;
 }
 
 std::string KnownFindings::format(const Finding &finding) {
-  bool keepsStatus =
-      !finding.isOpen() && llvm::is_contained(userStatuses(), finding.status);
-  return finding.id + " " + (keepsStatus ? finding.status : "duplicate") +
-         (finding.url.empty() ? "" : " " + finding.url) + " # " + finding.title;
+  const Mark &mark = finding.mark;
+  bool keepsStatus = !finding.isOpen() && isForUsers(mark.status);
+  return finding.id + " " +
+         nameOf(keepsStatus ? mark.status : Status::Duplicate).str() +
+         (mark.url.empty() ? "" : " " + mark.url) + " # " + finding.fault.title;
 }
 
 } // namespace mlirfuzz

@@ -1,34 +1,26 @@
-// The order in which MLIR's maintainers want to hear of findings.
+#include "mlirfuzz/Triage/Ranking.h"
 
-#include "mlirfuzz/Triage/Finding.h"
-
-#include "llvm/ADT/StringSwitch.h"
+#include "mlirfuzz/Triage/Grouping.h"
 
 namespace mlirfuzz {
 
 static int64_t scoreOf(const Finding &finding) {
-  // What is not listed is a memory error that a sanitizer has named.
-  int64_t score = llvm::StringSwitch<int64_t>(finding.kind)
-                      .Case("signal", 40)
-                      .Cases({"assertion", "unreachable", "fatal-error"}, 30)
-                      .Cases({"invalid-output", "undeclared-dialect"}, 20)
-                      .Case("undefined-behavior", 15)
-                      .Cases({"round-trip", "leak", "stack-overflow"}, 10)
-                      .Cases({"hang", "out-of-memory"}, 5)
-                      .Default(80);
-  score += finding.crashesStock && score >= 20 ? 40 : 0;
-  score += finding.line ? 3 : 0;
-  score -= finding.flaky ? 15 : 0;
-  score -= std::min<int64_t>(finding.reducedOps / 4, 8);
+  const Fault &fault = finding.fault;
+  int64_t score = infoOf(fault.failure.kind).rank;
+  score += finding.stockCrash() && score >= 20 ? 40 : 0;
+  score += fault.blame.line ? 3 : 0;
+  score -= finding.isFlaky() ? 15 : 0;
+  score -= std::min<int64_t>(finding.reduced.ops / 4, 8);
   // Each of these outweighs all of the above.
-  bool unverified = !finding.validInput ||
-                    StringRef(finding.pipeline).contains("-verify-each=0");
-  bool deepNesting = finding.kind == "stack-overflow" &&
-                     (finding.stage != "pass" || finding.reducedOps > 100);
-  return score + (deepNesting        ? 100
-                  : finding.testOnly ? 300
-                  : unverified       ? 500
-                                     : 700);
+  bool unverified = !fault.activity.hadValidInput() ||
+                    finding.original.pipeline.has(Pipeline::NoVerifyEach);
+  bool deepNesting =
+      fault.failure.kind == Kind::StackOverflow &&
+      (fault.activity.stage != Stage::Pass || finding.reduced.ops > 100);
+  return score + (deepNesting          ? 100
+                  : finding.isTestOnly ? 300
+                  : unverified         ? 500
+                                       : 700);
 }
 
 double worthOf(const Finding &finding) {
@@ -38,18 +30,17 @@ double worthOf(const Finding &finding) {
 
 void rankFindings(std::vector<Finding> &findings) {
   for (Finding &finding : findings)
-    finding.score = scoreOf(finding);
+    finding.rank.score = scoreOf(finding);
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tuple(!a.isOpen(), -a.score, a.id) <
-           std::tuple(!b.isOpen(), -b.score, b.id);
+    return std::tuple(!a.isOpen(), -a.rank.score, StringRef(a.id)) <
+           std::tuple(!b.isOpen(), -b.rank.score, StringRef(b.id));
   });
-  std::vector<size_t> groups = groupByCause(findings);
-  std::map<size_t, size_t> leaders;
+  std::vector<Membership> members = groupByCause(findings);
   std::vector<std::pair<size_t, Finding>> ranked;
-  for (auto [index, finding] : llvm::enumerate(findings)) {
-    size_t leader = leaders.emplace(groups[index], index).first->second;
-    finding.group = findings[leader].id;
-    ranked.emplace_back(leader, finding);
+  for (auto [finding, member] : llvm::zip(findings, members)) {
+    finding.rank.group = findings[member.group].id;
+    finding.rank.groupedBy = member.rules;
+    ranked.emplace_back(member.group, finding);
   }
   llvm::stable_sort(ranked, llvm::less_first());
   for (auto [finding, entry] : llvm::zip(findings, ranked))

@@ -1,18 +1,15 @@
 #include "mlirfuzz/Triage/Replayer.h"
 
-#include "mlirfuzz/Engine/Coverage.h"
-#include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
-#include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Runtime/Coverage.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Diagnose.h"
+
+#include "llvm/Support/Path.h"
 
 #include <sanitizer/lsan_interface.h>
 
 namespace mlirfuzz {
-
-// A request is one of these and the packed case. The answer to Run is a stage
-// and an error, or empty if the log describes a fault.
-enum Request : char { Run, ListEdges };
 
 double hangSeconds(const Case &testCase) {
   return 3 + static_cast<double>(testCase.body.size()) * 2e-5;
@@ -21,100 +18,129 @@ double hangSeconds(const Case &testCase) {
 std::string Replay::summary() const {
   if (fault)
     return fault->title;
-  if (stage == Stage::Done)
-    return "runs without a fault";
+  if (wasKilled)
+    return "not checked: its process was killed each time, perhaps for lack of "
+           "memory";
   std::string reason =
       printable(StringRef(error).split('\n').first.take_front(300));
-  if (stage == Stage::Setup)
+  switch (stage) {
+  case Stage::Done:
+    return "runs without a fault";
+  case Stage::Setup:
     return "not run: " + reason;
-  return (stage == Stage::Parse    ? "does not parse: "
-          : stage == Stage::Verify ? "does not verify: "
-                                   : "a pass fails cleanly: ") +
-         reason;
+  case Stage::Parse:
+    return "does not parse: " + reason;
+  case Stage::Verify:
+    return "does not verify: " + reason;
+  case Stage::Translate:
+    return "the translation fails cleanly: " + reason;
+  default:
+    return "a pass fails cleanly: " + reason;
+  }
 }
 
-static std::string answerFor(const Outcome &outcome) {
-  if (!outcome.violation)
-    return static_cast<char>(outcome.stage) + outcome.error;
-  outcome.violation->print(llvm::errs());
-  return "";
-}
+struct Replayer::Answer {
+  Outcome outcome;
+  /// Then the log has LeakSanitizer's report.
+  bool leaks = false;
 
-static std::string runFresh(StringRef request) {
-  Case testCase = Case::unpack(request.drop_front());
-  std::optional<Workspace> workspace(Workspace::Mode::Fresh);
-  llvm::fill(coverageCounters(), 0);
-  Outcome outcome = execute(*workspace, testCase);
-  if (request[0] == ListEdges) {
-    std::string addresses;
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("outcome", self.outcome);
+    visit("leaks", self.leaks);
+  }
+};
+
+class Replayer::Fresh : public Service {
+public:
+  Answer run(const Case &testCase) {
+    Outcome outcome = executeAlone(testCase);
+    bool leaks = !outcome.fault && __lsan_do_recoverable_leak_check();
+    return {std::move(outcome), leaks};
+  }
+
+  /// The addresses of the edges that the case runs.
+  std::vector<uintptr_t> listEdges(const Case &testCase) {
+    llvm::fill(coverageCounters(), 0);
+    executeAlone(testCase);
+    std::vector<uintptr_t> addresses;
     for (Feature feature : takeFeatures())
-      addresses += "0x" +
-                   llvm::utohexstr(coveragePoints()[edgeOf(feature)].address) +
-                   " ";
+      addresses.push_back(coveragePoints()[edgeOf(feature)].address);
     return addresses;
   }
-  std::string answer = answerFor(outcome);
-  probe().stage = outcome.stage;
-  workspace.reset();
-  if (answer.empty())
-    return answer;
-  llvm::errs() << "\nmlirfuzz: cause leak\n";
-  probe().print(llvm::errs());
-  return __lsan_do_recoverable_leak_check() ? "" : answer;
-}
 
-static Sandbox::Service freshService() {
-  Sandbox::Service service;
+private:
+  static Outcome executeAlone(const Case &testCase) {
+    Workspace workspace(Workspace::Mode::Fresh);
+    Outcome outcome = execute(workspace, testCase);
+    // For a crash while the context is destroyed.
+    probe().stage = outcome.stage;
+    return outcome;
+  }
+};
+
+class Replayer::Warm : public Service {
+public:
+  Answer run(const Case &testCase) { return {execute(workspace, testCase)}; }
+  bool recover() override { return workspace.recover(); }
+
+private:
+  Workspace workspace{Workspace::Mode::Reused};
+};
+
+static SandboxOptions freshOptions() {
   // Registering takes longer than most runs, and runs nothing.
   PassCatalog::get();
-  service.handle = runFresh;
-  service.keepLog = service.oneShot = true;
-  return service;
+  return {CrashDetail::Full, /*oneShot=*/true};
 }
 
-Replayer::Replayer() : fresh(freshService()) {}
+Replayer::Replayer() : fresh(freshOptions()) {}
 
-Replay Replayer::call(Sandbox &sandbox, const Case &testCase, double seconds) {
-  Sandbox::Reply reply =
-      sandbox.call(static_cast<char>(Run) + testCase.pack(), seconds);
-  if (reply.answer && !reply.answer->empty())
-    return {std::nullopt, static_cast<Stage>((*reply.answer)[0]),
-            reply.answer->substr(1)};
+Replay Replayer::interpret(Reply<Answer> reply) {
+  if (reply.ending == Ending::Killed)
+    return {{}, /*wasKilled=*/true};
   // MLIR exits on some errors of its user.
-  if (!reply.answer && reply.crash.cause == Crash::None)
-    return {std::nullopt, Stage::Pass,
-            "MLIR exits: " + StringRef(reply.log).trim().take_back(200).str()};
-  Fault fault = readCrashLog(reply.log, symbolizer);
-  Stage stage = fault.stage;
-  return {std::move(fault), stage, ""};
+  if (reply.ending == Ending::Exited)
+    return {
+        {Stage::Pass,
+         "MLIR exits: " + StringRef(reply.log).trim().take_back(200).str()}};
+  Replay replay;
+  if (reply.crash) {
+    replay.fault = diagnoseCrash(*reply.crash, reply.log, symbolizer);
+    replay.stage = replay.fault->activity.stage;
+    return replay;
+  }
+  replay = {std::move(reply.answer->outcome)};
+  if (reply.answer->leaks)
+    replay.fault = diagnoseLeak(replay.stage, reply.log, symbolizer);
+  return replay;
 }
 
 Replay Replayer::replay(const Case &testCase, double seconds) {
-  return call(fresh, testCase, seconds);
+  return interpret(fresh.call(seconds, &Fresh::run, testCase));
 }
 
 Replay Replayer::tryQuickly(const Case &testCase, double seconds) {
   if (!warm)
-    warm.emplace(Sandbox::Service{
-        [this] { warmWorkspace.emplace(Workspace::Mode::Reused); },
-        [this](StringRef request) {
-          return answerFor(
-              execute(*warmWorkspace, Case::unpack(request.drop_front())));
-        },
-        [this] { return warmWorkspace->recover(); }, /*keepLog=*/true});
-  return call(*warm, testCase, seconds);
+    warm.emplace(SandboxOptions{CrashDetail::Full});
+  return interpret(warm->call(seconds, &Warm::run, testCase));
 }
 
-bool Replayer::reaches(const Case &testCase, StringRef function) {
-  std::string addresses =
-      fresh
-          .call(static_cast<char>(ListEdges) + testCase.pack(),
-                hangSeconds(testCase))
-          .answer.value_or("");
-  std::string module = programPath() + "+";
-  for (StringRef address : llvm::split(StringRef(addresses).rtrim(), ' '))
-    for (const Frame &frame : symbolizer.lookup(module + address.str()))
-      if (frame.function == function)
+std::optional<bool> Replayer::reaches(const Case &testCase,
+                                      const Blame &blame) {
+  using llvm::sys::path::filename;
+  auto addresses =
+      fresh.call(hangSeconds(testCase), &Fresh::listEdges, testCase).answer;
+  if (!addresses)
+    return std::nullopt;
+  // A project's files may have moved with its checkout. MLIR's have not.
+  auto isSameFile = [&](StringRef file) {
+    return blame.file.empty() || file == blame.file ||
+           (file.starts_with("/") && filename(file) == filename(blame.file));
+  };
+  for (uintptr_t address : *addresses)
+    for (const Frame &frame : symbolizer.lookup(locateAddress(address)))
+      if (frame.function == blame.function && isSameFile(frame.file))
         return true;
   return false;
 }

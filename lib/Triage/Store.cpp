@@ -1,8 +1,11 @@
 #include "mlirfuzz/Triage/Store.h"
 
+#include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Ranking.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -10,144 +13,225 @@
 
 namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
+using llvm::sys::path::filename;
 
 namespace mlirfuzz {
 
-static constexpr Format kFormats[] = {Format::Text, Format::Bytecode,
-                                      Format::SPIRV};
+static constexpr llvm::StringLiteral kRecord = "finding.json",
+                                     kStack = "stack.txt", kDraft = ".new-";
+static constexpr llvm::StringLiteral kStems[] = {"original", "reduced"};
+
+Store::Store(StringRef root) : root(root), folder(joinPath(root, "findings")) {}
 
 std::string Store::path(StringRef id, const Twine &file) const {
   return joinPath(folder, id, file);
 }
 
-bool Store::contains(StringRef id) const {
-  return fs::exists(path(id, "finding.json"));
-}
-
 std::vector<std::string> Store::ids() const {
   std::vector<std::string> all;
   for (const std::string &entry : listFolder(folder))
-    if (StringRef id = llvm::sys::path::filename(entry); contains(id))
-      all.push_back(id.str());
+    if (fs::is_directory(entry))
+      all.push_back(filename(entry).str());
   return all;
 }
 
-Expected<Finding> Store::load(StringRef id) const {
-  std::string file = path(id, "finding.json");
+/// The finding in `file`; none if that is of a later format version.
+static Expected<std::optional<Finding>> readRecord(const std::string &file) {
+  Expected<json::Value> value = readJSON(file);
+  if (!value)
+    return value.takeError();
+  if (formatVersionOf(*value) > kFormatVersion)
+    return std::nullopt;
   Finding finding;
-  if (Error error = readJSON(file, finding))
-    return error;
-  if (finding.formatVersion > kFormatVersion)
-    return createStringError(file +
-                             " is of a newer mlirfuzz; upgrade to read it");
-  finding.id = id;
+  if (json::Path::Root root; !fromJSON(*value, finding, root))
+    return llvm::createFileError(file, root.getError());
   return finding;
 }
 
-Expected<std::vector<Finding>> Store::loadAll() const {
+bool Store::has(StringRef id) const {
+  return !errorToBool(readRecord(path(id, kRecord)).takeError());
+}
+
+std::optional<Finding> Store::load(StringRef id) const {
+  std::optional<Finding> finding;
+  if (Error error = readRecord(path(id, kRecord)).moveInto(finding))
+    reportDamage(std::move(error),
+                 "this finding is left out. `mlirfuzz triage --out " +
+                     printable(shellQuote(root)) +
+                     "` makes it again if its case still fails; else delete "
+                     "its folder");
+  else if (!finding)
+    reportDamage(
+        createStringError(path(id, kRecord) + " is of a newer mlirfuzz"),
+        "upgrade to read it");
+  else
+    finding->id = id;
+  return finding;
+}
+
+std::vector<Finding> Store::loadAll() const {
   std::vector<Finding> findings;
   for (const std::string &id : ids())
-    if (Error error = load(id).moveInto(findings.emplace_back()))
-      return error;
+    if (std::optional<Finding> finding = load(id))
+      findings.push_back(std::move(*finding));
   rankFindings(findings);
   return findings;
 }
 
-/// Reads the case in the file `stem` plus an extension; none if there is none.
-static Expected<std::optional<Case>> loadCase(const std::string &stem,
-                                              StringRef pipeline) {
-  for (Format format : kFormats) {
-    std::string file = stem + extensionOf(format).str();
-    if (!fs::exists(file))
-      continue;
-    Expected<std::string> bytes = readFile(file);
-    Expected<Case> testCase =
-        bytes ? Case::decode(*bytes, format) : bytes.takeError();
-    if (!testCase)
-      return testCase.takeError();
-    if (format != Format::Text)
-      if (Error error = Pipeline::parse(pipeline).moveInto(testCase->pipeline))
-        return error;
-    return std::move(*testCase);
-  }
-  return std::nullopt;
+std::string Store::loadStack(StringRef id) const {
+  std::string stack;
+  if (Error error = readFile(path(id, kStack)).moveInto(stack))
+    reportDamage(std::move(error),
+                 "`mlirfuzz replay` of the case beside it prints the stack");
+  return stack;
 }
 
-Expected<Case> Store::loadOriginal(const Finding &finding) const {
-  auto original = loadCase(path(finding.id, "original"), finding.pipeline);
-  if (!original)
-    return original.takeError();
-  if (!*original)
-    return createStringError(path(finding.id, "original.*") + " is missing");
-  return std::move(**original);
+std::string Store::fileName(Which which, const Case &testCase) {
+  return (kStems[which] + testCase.extension()).str();
 }
 
-Expected<Case> Store::loadReduced(const Finding &finding) const {
-  auto reduced = loadCase(path(finding.id, "reduced"), finding.reducedPipeline);
-  if (!reduced)
-    return reduced.takeError();
-  return *reduced ? std::move(**reduced) : loadOriginal(finding);
+static const CaseRecord &recordOf(const Finding &finding, Store::Which which) {
+  return which == Store::Original ? finding.original : finding.reduced;
 }
 
-Expected<bool> Store::addFiles(StringRef id, const Files &files) const {
-  // The folder appears whole or not at all, and only one rename can win.
-  std::string draft = joinPath(folder, ".new-" + Twine(getpid()));
-  std::ignore = fs::remove_directories(draft);
+static Expected<Case> readCase(const std::string &stem,
+                               const Pipeline &pipeline) {
+  std::optional<Format> format = findFormat([&](const FormatInfo &info) {
+    return fs::exists(stem + info.extension);
+  });
+  if (!format)
+    return createStringError(stem + ".* is missing");
+  std::string file = stem + infoOf(*format).extension.str();
+  Expected<std::string> bytes = readFile(file);
+  if (!bytes)
+    return bytes.takeError();
+  Expected<Case> testCase = bytes->empty()
+                                ? createStringError("the file is empty")
+                                : Case::decode(*bytes, *format);
+  if (!testCase)
+    return llvm::createFileError(file, testCase.takeError());
+  if (*format != Format::Text)
+    testCase->pipeline = pipeline;
+  return testCase;
+}
+
+static constexpr StringRef kCaseRemedy =
+    "restore it from a copy. Until then no recheck calls this finding fixed";
+
+std::optional<Case> Store::loadCase(const Finding &finding, Which which) const {
+  std::optional<Case> testCase;
+  if (Error error = readCase(path(finding.id, kStems[which]),
+                             recordOf(finding, which).pipeline)
+                        .moveInto(testCase))
+    reportDamage(
+        std::move(error),
+        which == Original
+            ? kCaseRemedy
+            : StringRef("`mlirfuzz triage` without paths makes it again"));
+  return testCase;
+}
+
+std::optional<Case> Store::loadOriginalAlone(StringRef id) const {
+  return llvm::expectedToOptional(readCase(path(id, kStems[Original]), {}));
+}
+
+bool Store::isIntact(const Finding &finding, Which which,
+                     const Case &loaded) const {
+  const CaseRecord &record = recordOf(finding, which);
+  // Without a digest, only gross damage shows. Some passes fail on no IR at
+  // all.
+  bool mayBeEmpty = which == Reduced && finding.reduced.ops == 1;
+  bool isIntact =
+      record.digest.empty()
+          ? loaded.pipeline.str() == record.pipeline.str() &&
+                (mayBeEmpty ||
+                 !tokenize(StringRef(loaded.body).trim('\0')).empty())
+          : loaded.digest() == record.digest;
+  if (!isIntact)
+    reportDamage(createStringError(path(finding.id, fileName(which, loaded)) +
+                                   " has changed since it was stored"),
+                 kCaseRemedy);
+  return isIntact;
+}
+
+Error Store::setAside(StringRef path) const {
+  std::string target = joinPath(root, "damaged", filename(path));
+  while (fs::exists(target))
+    target += "+";
+  Error error = makeFolder(joinPath(root, "damaged"));
+  return error ? std::move(error) : moveFile(path, target);
+}
+
+void Store::removeDrafts() const {
+  std::error_code code;
+  for (fs::directory_iterator it(folder, code), end; it != end && !code;
+       it.increment(code))
+    if (filename(it->path()).starts_with(kDraft))
+      std::ignore = fs::remove_directories(it->path());
+}
+
+static Expected<FileLock> lockStore(StringRef folder) {
+  return FileLock::acquire(joinPath(folder, ".lock"), /*wait=*/true);
+}
+
+Error Store::addFiles(StringRef id, const Files &files) const {
+  // The folder appears whole or not at all.
+  std::string draft = joinPath(folder, kDraft + Twine(getpid())),
+              target = joinPath(folder, id);
+  auto cleanUp =
+      llvm::scope_exit([&] { std::ignore = fs::remove_directories(draft); });
   if (Error error = makeFolder(draft))
     return error;
   for (const auto &[name, contents] : files)
     if (Error error = writeFile(joinPath(draft, name), contents))
       return error;
-  std::error_code code = fs::rename(draft, joinPath(folder, id));
-  if (!code)
-    return true;
-  std::ignore = fs::remove_directories(draft);
-  if (contains(id))
-    return false;
-  return llvm::createFileError(joinPath(folder, id), code);
+  Expected<FileLock> lock = lockStore(folder);
+  if (!lock || has(id))
+    return lock.takeError();
+  if (Error error = fs::exists(target) ? setAside(target) : Error::success())
+    return error;
+  return moveFile(draft, target);
 }
 
-Expected<bool> Store::add(const Finding &finding, const Case &original,
-                          StringRef stack) const {
-  return addFiles(
-      finding.id,
-      {{"finding.json", llvm::formatv("{0:2}\n", toJSON(finding))},
-       {"original" + extensionOf(original.format).str(), original.encode()},
-       {"stack.txt", stack.str()}});
+Error Store::add(const Finding &finding, const Case &original) const {
+  return addFiles(finding.id,
+                  {{kRecord.str(), llvm::formatv("{0:2}\n", toJSON(finding))},
+                   {fileName(Original, original), original.encode()},
+                   {kStack.str(), finding.fault.log}});
 }
 
 Error Store::merge(const Store &other, StringRef id) const {
-  Expected<Finding> theirs = other.load(id);
+  std::optional<Finding> theirs = other.load(id);
   if (!theirs)
-    return theirs.takeError();
-  if (contains(id))
+    return Error::success();
+  if (has(id))
     return update(id, [&](Finding &ours) {
       // The larger count, so that merging twice changes nothing.
       ours.hits = std::max(ours.hits, theirs->hits);
-      if (ours.status == "new")
-        ours.status = theirs->status;
-      if (ours.url.empty())
-        ours.url = theirs->url;
+      if (ours.mark.status == Status::New)
+        ours.mark.status = theirs->mark.status;
+      if (ours.mark.url.empty())
+        ours.mark.url = theirs->mark.url;
     });
   Files files;
   for (const std::string &file : listFolder(joinPath(other.folder, id)))
-    if (Error error = readFile(file).moveInto(
-            files.emplace_back(llvm::sys::path::filename(file), "").second))
-      return error;
-  return addFiles(id, files).takeError();
+    if (Expected<std::string> contents = readFile(file))
+      files.emplace_back(filename(file), std::move(*contents));
+    else
+      reportDamage(contents.takeError(), "it is not merged; copy it by hand");
+  return addFiles(id, files);
 }
 
 Error Store::update(StringRef id, function_ref<void(Finding &)> change) const {
-  Expected<FileLock> lock =
-      FileLock::acquire(joinPath(folder, ".lock"), /*wait=*/true);
-  Expected<Finding> finding = lock ? load(id) : lock.takeError();
+  Expected<FileLock> lock = lockStore(folder);
+  std::optional<Finding> finding = lock ? load(id) : std::nullopt;
   if (!finding)
-    return finding.takeError();
+    return lock.takeError();
   json::Value before = *finding;
   change(*finding);
   json::Value after = *finding;
   return after == before ? Error::success()
-                         : writeJSON(path(id, "finding.json"), after);
+                         : writeJSON(path(id, kRecord), after);
 }
 
 Error Store::addHits(const llvm::StringMap<int64_t> &hitsById) const {
@@ -160,8 +244,16 @@ Error Store::addHits(const llvm::StringMap<int64_t> &hitsById) const {
 }
 
 Error Store::saveReduced(StringRef id, const Case &reduced) const {
-  return writeFile(path(id, "reduced" + extensionOf(reduced.format)),
-                   reduced.encode());
+  // An earlier attempt may have ended in another format.
+  for (Format format : allFormats())
+    if (format != reduced.format)
+      std::ignore =
+          fs::remove(path(id, kStems[Reduced] + infoOf(format).extension));
+  return writeFile(path(id, fileName(Reduced, reduced)), reduced.encode());
+}
+
+Error Store::saveStack(StringRef id, StringRef stack) const {
+  return writeFile(path(id, kStack), stack);
 }
 
 } // namespace mlirfuzz

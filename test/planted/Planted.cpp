@@ -56,6 +56,18 @@ static void plantedRecursion() {
   sink = 0;
 }
 
+static void plantedPong();
+static void plantedPing() {
+  if (sink != -1)
+    plantedPong();
+}
+static void plantedPong() { plantedPing(); }
+
+static void plantedDeadlock() {
+  while (sink != -1)
+    pause();
+}
+
 /// Fails only in the process that gets to remove this file.
 static void plantedChance() {
   assert(unlink("fail-once") != 0 && "planted chance");
@@ -89,7 +101,8 @@ struct PlantedPass : PassWrapper<PlantedPass, OperationPass<ModuleOp>> {
         {"overflow", plantedOverflow},   {"huge", plantedHugeAllocation},
         {"freed", plantedUseAfterFree},  {"leak", plantedLeak},
         {"hang", plantedHang},           {"growth", plantedGrowth},
-        {"recursion", plantedRecursion}, {"chance", plantedChance}};
+        {"recursion", plantedRecursion}, {"chance", plantedChance},
+        {"ping-pong", plantedPing},      {"deadlock", plantedDeadlock}};
     if (auto values = op->getAttrOfType<DenseI64ArrayAttr>("puzzle"))
       plantedPuzzle(values.asArrayRef());
     auto fault = op->getAttrOfType<StringAttr>("fault");

@@ -14,16 +14,20 @@ namespace mlirfuzz {
 namespace cl = llvm::cl;
 
 /// The exit status of a command that did its work: 0, or 1 if it saw a fault.
-using Status = Expected<int>;
+using ExitStatus = Expected<int>;
+
+/// Runs `body` as all that the program does, and gives the status for main().
+/// Whatever else ends the program, ends it with 2.
+int runWithExitStatus(function_ref<ExitStatus()> body);
 
 struct Command : cl::SubCommand {
-  Command(StringRef name, StringRef description, Status (*run)())
+  Command(StringRef name, StringRef description, ExitStatus (*run)())
       : cl::SubCommand(name, description), run(run) {
     all().push_back(this);
   }
   static std::vector<Command *> &all();
 
-  Status (*run)();
+  ExitStatus (*run)();
 };
 
 /// The options of a command that makes findings.
@@ -50,8 +54,8 @@ struct MutationFlags {
 
 /// Finishes the findings unless `interrupted`, writes the reports and prints
 /// the best findings.
-Status conclude(const Folder &folder, const TriageFlags &flags,
-                const TriageOptions &options, bool interrupted);
+ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
+                    const TriageOptions &options, bool interrupted);
 
 /// The value of a --pipeline option, if it was given.
 Expected<std::optional<Pipeline>>

@@ -10,9 +10,9 @@
 
 namespace mlirfuzz {
 
-static Status list();
-static Status report();
-static Status mark();
+static ExitStatus list();
+static ExitStatus report();
+static ExitStatus mark();
 static Command listCommand("list", "List a folder's findings, best first",
                            list);
 static Command reportCommand("report",
@@ -45,25 +45,24 @@ static cl::opt<bool>
     alone("alone", cl::sub(markCommand),
           cl::desc("Leave the other findings of its group as they are"));
 
-static Status list() {
+static ExitStatus list() {
   Expected<Folder> folder = Folder::open(root);
-  Expected<std::vector<Finding>> findings =
-      folder ? folder->store().loadAll() : folder.takeError();
-  if (!findings)
-    return findings.takeError();
+  if (!folder)
+    return folder.takeError();
+  std::vector<Finding> findings = folder->store().loadAll();
   if (asJSON || asSARIF)
     llvm::outs() << llvm::formatv("{0:2}\n", asJSON
-                                                 ? llvm::json::Value(*findings)
-                                                 : renderSARIF(*findings));
+                                                 ? llvm::json::Value(findings)
+                                                 : renderSARIF(findings));
   else if (asSignatures)
-    for (const Finding &finding : *findings)
+    for (const Finding &finding : findings)
       llvm::outs() << KnownFindings::format(finding) << "\n";
   else
-    printFindings(llvm::outs(), *findings, all);
+    printFindings(llvm::outs(), findings, all);
   return 0;
 }
 
-static Status report() {
+static ExitStatus report() {
   Expected<Folder> folder = Folder::open(root);
   if (Error error =
           folder ? writeReports(*folder).takeError() : folder.takeError())
@@ -72,37 +71,38 @@ static Status report() {
   return 0;
 }
 
-static Status mark() {
-  if (!llvm::is_contained(userStatuses(), status))
+static ExitStatus mark() {
+  std::optional<Status> wanted = parseName<Status>(status);
+  if (!wanted || !isForUsers(*wanted))
     return createStringError("unknown status '" + status + "'; use " +
-                             llvm::join(userStatuses(), ", "));
-  if (status == "reported" && url.empty())
+                             status.HelpStr);
+  if (wanted == Status::Reported && url.empty())
     return createStringError("say where it is reported, with --url");
   if (llvm::any_of(url.getValue(),
                    [](char c) { return c == ' ' || !llvm::isPrint(c); }))
     return createStringError("--url must be ASCII without spaces");
   Expected<Folder> folder = Folder::open(root);
-  Expected<std::vector<Finding>> findings =
-      folder ? folder->store().loadAll() : folder.takeError();
-  if (!findings)
-    return findings.takeError();
+  if (!folder)
+    return folder.takeError();
+  std::vector<Finding> findings = folder->store().loadAll();
   auto isMeant = [](const Finding &finding) {
     return StringRef(finding.id).starts_with(id);
   };
-  if (llvm::count_if(*findings, isMeant) != 1)
+  if (llvm::count_if(findings, isMeant) != 1)
     return createStringError(
         "'" + id +
         "' is not the start of exactly one id; see `mlirfuzz list --all`");
-  const Finding &meant = *llvm::find_if(*findings, isMeant);
-  for (const Finding &finding : *findings) {
+  const Finding &meant = *llvm::find_if(findings, isMeant);
+  for (const Finding &finding : findings) {
     // A member that has a status of its own keeps it.
-    if (&finding != &meant && (alone || finding.group != meant.group ||
-                               finding.status != meant.status))
+    if (&finding != &meant &&
+        (alone || finding.rank.group != meant.rank.group ||
+         finding.mark.status != meant.mark.status))
       continue;
-    if (Error error = folder->store().update(finding.id, [](Finding &stored) {
-          stored.status = status;
+    if (Error error = folder->store().update(finding.id, [&](Finding &stored) {
+          stored.mark.status = *wanted;
           if (!url.empty())
-            stored.url = url;
+            stored.mark.url = url;
         }))
       return error;
     llvm::outs() << finding.id << " " << status << "\n";

@@ -3,7 +3,7 @@
 #include "Commands.h"
 
 #include "mlirfuzz/Campaign/Campaign.h"
-#include "mlirfuzz/Engine/Fuzzer.h"
+#include "mlirfuzz/Engine/Generator.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -13,7 +13,7 @@ namespace mlirfuzz {
 static constexpr unsigned kChainLength = 5;
 static constexpr unsigned kMaxFailures = 1000;
 
-static Status mutate();
+static ExitStatus mutate();
 static Command command("mutate", "Write mutants to files, without running them",
                        mutate);
 static MutationFlags mutation(command);
@@ -26,7 +26,7 @@ static cl::opt<std::string> out("out", cl::Required, cl::sub(command),
                                 cl::value_desc("DIR"),
                                 cl::desc("A new or empty folder"));
 
-static Status mutate() {
+static ExitStatus mutate() {
   CampaignOptions options;
   options.targets = {target};
   options.settings = mutation.settings();
@@ -35,20 +35,21 @@ static Status mutate() {
   if (!listFolder(out).empty())
     return createStringError("'" + out +
                              "' is not empty; give --out a new folder");
-  Fuzzer fuzzer(*findTarget(target), options.settings);
+  Generator generator(*findTarget(target), options.settings);
   Random random(mutation.randomSeed());
   std::string last;
   for (unsigned written = 0, failures = 0; written < count;) {
-    last = fuzzer.next(written % kChainLength ? last : "", random.bits());
+    last = generator.next(written % kChainLength ? last : "", random.bits());
     if (last.empty()) {
       if (++failures == kMaxFailures)
         return createStringError("nothing can be made of these seeds");
       continue;
     }
     failures = 0;
-    std::string name =
-        llvm::formatv("{0,0+7}{1}", written++, extensionOf(detectFormat(last)));
-    if (Error error = writeFile(joinPath(out, name), last))
+    std::string name = llvm::formatv("{0,0+7}{1}", written++,
+                                     infoOf(detectFormat(last)).extension);
+    if (Error error =
+            writeFile(joinPath(out, name), last, Durability::Unsynced))
       return error;
   }
   return 0;

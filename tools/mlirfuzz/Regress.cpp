@@ -6,7 +6,7 @@
 
 namespace mlirfuzz {
 
-static Status regress();
+static ExitStatus regress();
 static Command command("regress",
                        "Replay a folder's findings; exit with 1 if one fails "
                        "that is not dealt with",
@@ -17,37 +17,45 @@ static cl::list<std::string> known("known", cl::sub(command),
                                    cl::value_desc("PATH"),
                                    cl::desc(kKnownHelp));
 
-static Status regress() {
+static ExitStatus regress() {
   TriageOptions options;
   options.jobs = coreCount();
   if (Error error = KnownFindings::read(known).moveInto(options.known))
     return error;
   Expected<Folder> folder = Folder::open(root);
-  Expected<std::vector<Finding>> findings =
-      folder ? folder->store().loadAll() : folder.takeError();
-  if (!findings)
-    return findings.takeError();
-  auto states = mapWithTriagers(
-      *folder, options, findings->size(),
-      [&](Triager &triager, size_t index) -> Expected<std::string> {
-        const Finding &finding = (*findings)[index];
-        Expected<Recheck> result = triager.check(finding);
-        if (!result)
-          return result.takeError();
-        if (result->state != "live")
-          return result->state.str();
-        return std::string(isExcuse(finding.status) ||
-                                   options.known.excuses(finding.id)
-                               ? "known"
-                               : "FAILS");
+  if (!folder)
+    return folder.takeError();
+  Store store = folder->store();
+  size_t stored = store.ids().size();
+  if (!stored)
+    return createStringError("'" + root + "' has no findings to replay");
+  std::vector<Finding> findings = store.loadAll();
+  auto results = mapWithTriagers<Recheck>(
+      *folder, options, findings.size(), "Rechecking",
+      [&](Triager &triager, size_t index) {
+        return Recheck::run(findings[index], store, triager.getReplayer());
       });
-  if (!states)
-    return states.takeError();
-  for (auto [finding, state] : llvm::zip(*findings, *states))
-    llvm::outs() << llvm::formatv("{0,-14}{1}  {2}\n", state, finding.id,
-                                  printable(finding.title));
-  size_t failures = llvm::count(*states, "FAILS");
-  llvm::outs() << failures << " of " << states->size() << " findings fail\n";
+  if (!results)
+    return results.takeError();
+  size_t failures = 0, unchecked = stored - findings.size();
+  for (auto [finding, result] : llvm::zip(findings, *results)) {
+    bool isLive = result.state == Recheck::Live,
+         isUnchecked = result.state == Recheck::NotChecked;
+    bool fails = isLive && !isExcuse(finding.mark.status) &&
+                 !options.known.excuses(finding.id);
+    failures += fails;
+    unchecked += isUnchecked;
+    llvm::outs() << llvm::formatv("{0,-14}{1}  {2}{3}\n",
+                                  fails    ? "FAILS"
+                                  : isLive ? "known"
+                                           : nameOf(result.state),
+                                  finding.id, printable(finding.fault.title),
+                                  isUnchecked ? "  [" + result.reason + "]"
+                                              : "");
+  }
+  llvm::outs() << failures << " of " << stored << " findings fail\n";
+  if (unchecked && !failures)
+    return createStringError(Twine(unchecked) + " could not be checked");
   return failures > 0;
 }
 

@@ -10,8 +10,8 @@
 
 namespace mlirfuzz {
 
-static Status replay();
-static Status reduce();
+static ExitStatus replay();
+static ExitStatus reduce();
 static Command replayCommand("replay", "Run a file and describe its fault",
                              replay);
 static Command reduceCommand("reduce",
@@ -43,18 +43,17 @@ static Expected<std::vector<Input>> readFileFlag() {
   return inputs;
 }
 
-static Status replay() {
+static ExitStatus replay() {
   Expected<std::vector<Input>> inputs = readFileFlag();
   if (!inputs)
     return inputs.takeError();
   Replayer replayer;
   bool hasFault = false, hasRefusal = false;
   for (const Input &input : *inputs) {
-    Replay result = input.testCase
-                        ? replayer.replay(*input.testCase)
-                        : Replay{std::nullopt, Stage::Setup, input.problem};
+    Replay result = input.testCase ? replayer.replay(*input.testCase)
+                                   : Replay{{Stage::Setup, input.problem}};
     hasFault |= result.fault.has_value();
-    hasRefusal |= !result.fault && result.stage == Stage::Setup;
+    hasRefusal |= !result.hasRun();
     llvm::outs() << input.label << ": ";
     if (result.fault)
       printFault(llvm::outs(), *result.fault);
@@ -64,7 +63,7 @@ static Status replay() {
   return hasFault ? 1 : hasRefusal ? 2 : 0;
 }
 
-static Status writeReduced(const Case &original, const Case &reduced) {
+static ExitStatus writeReduced(const Case &original, const Case &reduced) {
   // Not writeFile(): the name may be a device's, which must not be replaced.
   std::string problem;
   std::unique_ptr<llvm::ToolOutputFile> stream =
@@ -72,14 +71,19 @@ static Status writeReduced(const Case &original, const Case &reduced) {
   if (!stream)
     return createStringError(problem);
   stream->os() << reduced.encode();
+  stream->os().flush();
+  if (std::error_code code = stream->os().error()) {
+    stream->os().clear_error();
+    return llvm::createFileError(output, code);
+  }
   stream->keep();
   llvm::errs() << original.body.size() << " -> " << reduced.body.size()
                << " bytes\n"
-               << reduced.command(output) << "\n";
+               << toShell(reduced.commandLine(), shellQuote(output)) << "\n";
   return 0;
 }
 
-static Status reduce() {
+static ExitStatus reduce() {
   Expected<std::vector<Input>> inputs = readFileFlag();
   if (!inputs)
     return inputs.takeError();
@@ -95,8 +99,8 @@ static Status reduce() {
       continue;
     const Case &testCase = *input.testCase;
     if (tool) {
-      ExternalTool::Result result = tool->run(testCase);
-      if (result.kind == ExternalTool::Result::Crashes)
+      ToolResult result = tool->run(testCase).result;
+      if (result.crashes)
         return writeReduced(testCase, reducer.reduce(testCase, *tool));
       reason = result.summary();
     } else {

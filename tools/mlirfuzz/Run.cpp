@@ -8,7 +8,7 @@
 
 namespace mlirfuzz {
 
-static Status run();
+static ExitStatus run();
 static Command command("run", "Fuzz, and triage what is found", run);
 static TriageFlags flags(command);
 static MutationFlags mutation(command);
@@ -73,7 +73,7 @@ static Expected<CampaignOptions> readOptions() {
   return options;
 }
 
-static Status fuzz() {
+static ExitStatus fuzz() {
   Expected<CampaignOptions> options = readOptions();
   Expected<TriageOptions> triage = options ? flags.get() : options.takeError();
   Expected<Folder> folder =
@@ -82,19 +82,23 @@ static Status fuzz() {
     return folder.takeError();
 
   StatusDisplay display;
-  Expected<bool> interrupted =
+  Expected<CampaignEnd> end =
       runCampaign(*folder, *options, *triage,
-                  [&](const Progress &progress) { display.show(progress); });
-  if (!interrupted)
-    return interrupted.takeError();
+                  [&](const CampaignStatus &status) { display.show(status); });
+  if (!end)
+    return end.takeError();
+  if (!end->inputs)
+    return createStringError(
+        "no input was run, so nothing was tested; loading the seeds takes a "
+        "few seconds, so give it more time");
   // Triage has had a core beside the workers' all along.
   triage->jobs =
       std::min(flags.jobs + 1, std::max<unsigned>(flags.jobs, coreCount()));
-  return conclude(*folder, flags, *triage, *interrupted);
+  return conclude(*folder, flags, *triage, end->wasInterrupted);
 }
 
-static Status run() {
-  Status status = fuzz();
+static ExitStatus run() {
+  ExitStatus status = fuzz();
   if (status)
     return status;
   // Whichever process met it first may have had no room to say so.

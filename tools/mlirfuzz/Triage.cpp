@@ -2,11 +2,11 @@
 
 #include "Commands.h"
 
-#include "mlirfuzz/Campaign/Batch.h"
+#include "mlirfuzz/Campaign/FileTriage.h"
 
 namespace mlirfuzz {
 
-static Status triage();
+static ExitStatus triage();
 static Command
     command("triage",
             "Turn crashing files into findings; merge and recheck findings",
@@ -18,15 +18,14 @@ static cl::opt<std::string> pipelineFlag("pipeline", cl::sub(command),
                                          cl::value_desc("P"),
                                          cl::desc(kPipelineHelp));
 
-static Status triage() {
+static ExitStatus triage() {
   auto pipeline = parsePipelineFlag(pipelineFlag);
   Expected<TriageOptions> options =
       pipeline ? flags.get() : pipeline.takeError();
   if (!options)
     return options.takeError();
   if (*pipeline && options->tools.size() == 1)
-    if (Error error =
-            PassCatalog::get().check(Case{Format::Text, **pipeline, ""}))
+    if (Error error = PassCatalog::get().check(**pipeline))
       return error;
   if (Error error = paths.empty() ? Folder::open(flags.out).takeError()
                                   : Error::success())
@@ -36,11 +35,28 @@ static Status triage() {
                         : folder.takeError();
   if (!results)
     return results.takeError();
-  for (const InputResult &result : *results)
+  for (const InputResult &result : results->inputs)
     llvm::outs() << result.input << ": " << result.result
                  << (result.id.empty() ? "" : " [" + result.id + "]") << "\n";
+  bool hasGap = llvm::any_of(results->inputs,
+                             [](auto &input) { return input.wasKilled; });
+  for (const auto &[id, recheck] : results->rechecks)
+    if (recheck.state == Recheck::NotChecked) {
+      llvm::outs() << printable(id) << ": not checked: " << recheck.reason
+                   << "\n";
+      hasGap = true;
+    }
   llvm::outs().flush();
-  return conclude(*folder, flags, *options, /*interrupted=*/false);
+  ExitStatus status = conclude(*folder, flags, *options, /*interrupted=*/false);
+  if (!status || *status)
+    return status;
+  if (!paths.empty() && llvm::none_of(paths, Folder::isCampaign) &&
+      llvm::none_of(results->inputs, [](auto &input) { return input.hasRun; }))
+    return createStringError("no case was run, so nothing was tested");
+  if (hasGap && flags.failOnNew)
+    return createStringError(
+        "no finding is open, but not all could be checked");
+  return 0;
 }
 
 } // namespace mlirfuzz

@@ -7,8 +7,8 @@
 
 namespace mlirfuzz {
 
-static Status merge();
-static Status minimize();
+static ExitStatus merge();
+static ExitStatus minimize();
 static Command mergeCommand("merge",
                             "Add the findings and corpora of folders to one",
                             merge);
@@ -22,7 +22,7 @@ static cl::opt<std::string> out("out", cl::Required, cl::sub(mergeCommand),
 static cl::opt<std::string> root(cl::Positional, cl::Required,
                                  cl::sub(minimizeCommand), cl::desc("DIR"));
 
-static Status merge() {
+static ExitStatus merge() {
   std::vector<Folder> others;
   for (const std::string &source : sources) {
     Expected<Folder> other = Folder::open(source);
@@ -46,7 +46,7 @@ static Status merge() {
   return 0;
 }
 
-static Status minimize() {
+static ExitStatus minimize() {
   if (Error error = Folder::open(root).takeError())
     return error;
   Expected<Folder> folder = Folder::openForRun(root);

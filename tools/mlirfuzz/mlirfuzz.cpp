@@ -6,7 +6,7 @@
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Report/Terminal.h"
 #include "mlirfuzz/Support/Text.h"
-#include "mlirfuzz/Triage/Source.h"
+#include "mlirfuzz/Symbols/Source.h"
 
 #include <unistd.h>
 
@@ -78,8 +78,8 @@ uint64_t MutationFlags::randomSeed() const {
   return seed.getNumOccurrences() ? seed : std::random_device()();
 }
 
-Status conclude(const Folder &folder, const TriageFlags &flags,
-                const TriageOptions &options, bool interrupted) {
+ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
+                    const TriageOptions &options, bool interrupted) {
   if (Error error =
           interrupted ? Error::success() : finishFindings(folder, options))
     return error;
@@ -96,11 +96,19 @@ Status conclude(const Folder &folder, const TriageFlags &flags,
   if (interrupted)
     llvm::outs() << "To reduce the rest: mlirfuzz triage --out " << quoted
                  << "\n";
-  else if (size_t count = countSuspectedHangs(folder))
+  else if (size_t count = countQueued(folder, /*slow=*/true))
     llvm::outs() << "To replay the suspected hangs (" << count
                  << "): mlirfuzz triage --out " << quoted << "\n";
-  return flags.failOnNew &&
-         llvm::any_of(*findings, [](auto &f) { return f.isOpen(); });
+  if (flags.failOnNew &&
+      llvm::any_of(*findings, [](auto &f) { return f.isOpen(); }))
+    return 1;
+  if (size_t count = interrupted ? 0 : countQueued(folder, /*slow=*/false))
+    return createStringError(
+        Twine(count) +
+        " faults could not be checked, as their replays were "
+        "killed; they stay queued for `mlirfuzz triage --out " +
+        quoted + "`");
+  return 0;
 }
 
 Expected<std::optional<Pipeline>>
@@ -113,17 +121,8 @@ parsePipelineFlag(const cl::opt<std::string> &flag) {
   return *pipeline;
 }
 
-} // namespace mlirfuzz
-
-using namespace mlirfuzz;
-
-// Reports come with addresses, which a Symbolizer resolves once for all runs.
-// LeakSanitizer's options are read after AddressSanitizer's, into the same
-// flags.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char *__lsan_default_options() { return "symbolize=0"; }
-
-int main(int argc, char **argv) {
+static ExitStatus dispatch(int argc, char **argv) {
+  explainOwnCrashes();
   // LLVM's library brings hundreds of options.
   cl::HideUnrelatedOptions({});
   cl::SetVersionPrinter([](raw_ostream &os) {
@@ -138,9 +137,12 @@ int main(int argc, char **argv) {
     cl::PrintHelpMessage();
     return 2;
   }
-  Status status = (*chosen)->run();
-  if (status)
-    return *status;
-  llvm::errs() << "error: " << printable(toString(status.takeError())) << "\n";
-  return 2;
+  return (*chosen)->run();
+}
+
+} // namespace mlirfuzz
+
+int main(int argc, char **argv) {
+  return mlirfuzz::runWithExitStatus(
+      [&] { return mlirfuzz::dispatch(argc, argv); });
 }

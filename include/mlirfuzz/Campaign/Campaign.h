@@ -21,12 +21,12 @@ struct CampaignOptions {
   std::string until;
 
   /// Fails if a target, an engine, a pass, a dialect or a seed path does not
-  /// exist.
+  /// exist, or if there is no seed to use.
   Error check() const;
 };
 
 /// A campaign at one moment.
-struct Progress {
+struct CampaignStatus {
   double seconds = 0, secondsSinceFinding = 0;
   int64_t inputs = 0, edges = 0, findings = 0;
   std::map<std::string, WorkerStatistics> workers;
@@ -34,10 +34,17 @@ struct Progress {
   std::vector<Finding> news;
 };
 
-/// Calls `report` about once a second. Returns whether Ctrl-C ended the run.
-Expected<bool> runCampaign(const Folder &folder, const CampaignOptions &options,
-                           const TriageOptions &triage,
-                           function_ref<void(const Progress &)> report);
+struct CampaignEnd {
+  /// Whether Ctrl-C has ended it.
+  bool wasInterrupted;
+  int64_t inputs;
+};
+
+/// Calls `report` about once a second.
+Expected<CampaignEnd>
+runCampaign(const Folder &folder, const CampaignOptions &options,
+            const TriageOptions &triage,
+            function_ref<void(const CampaignStatus &)> report);
 
 } // namespace mlirfuzz
 

@@ -17,7 +17,7 @@ public:
   static bool isCampaign(StringRef root);
 
   StringRef path() const { return root; }
-  Store store() const { return Store(joinPath(root, "findings")); }
+  Store store() const { return Store(root); }
   std::string corpus(StringRef target) const {
     return joinPath(root, "corpus", target);
   }
@@ -43,6 +43,8 @@ private:
   explicit Folder(StringRef root) : root(root) {}
 
   std::string root;
+  /// What campaign.json says; none if that is damaged.
+  std::optional<int64_t> version;
   std::optional<FileLock> lock;
 };
 

@@ -9,18 +9,22 @@
 
 namespace mlirfuzz {
 
+struct Harvest {
+  std::map<std::string, size_t> seedsInFolder;
+  /// The files that have given seeds, and those that have not.
+  std::vector<std::string> used, unused;
+};
+
 /// Splits the tests under `paths` into small cases, each with a pipeline of its
 /// test, and writes them into these folders under `output`:
 ///
 ///   ir         valid IR
 ///   invalid    what does not parse, does not verify, or crashes
 ///   test-only  what needs the test dialect or a test pass
-///   bytecode   some of `ir`, in each version of the format
-///   spirv      each SPIR-V module, serialized
 ///
-/// Returns how many each folder got.
-Expected<std::map<std::string, size_t>>
-harvest(ArrayRef<std::string> paths, StringRef output, unsigned jobs);
+/// and one for each binary format, with what that makes of `ir`.
+Expected<Harvest> harvest(ArrayRef<std::string> paths, StringRef output,
+                          unsigned jobs);
 
 } // namespace mlirfuzz
 

@@ -11,15 +11,19 @@ namespace mlirfuzz {
 struct Sample {
   double seconds = 0;
   int64_t inputs = 0, edges = 0, findings = 0;
-};
 
-llvm::json::Value toJSON(const Sample &sample);
-bool fromJSON(const llvm::json::Value &value, Sample &out,
-              llvm::json::Path path);
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("seconds", self.seconds);
+    visit("inputs", self.inputs);
+    visit("edges", self.edges);
+    visit("findings", self.findings);
+  }
+};
 
 class History {
 public:
-  static Expected<History> load(const Folder &folder);
+  static History load(const Folder &folder);
 
   ArrayRef<Sample> all() const { return samples; }
   /// Stores `sample`, whose seconds and inputs count from load(). The longer

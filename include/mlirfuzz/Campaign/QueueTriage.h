@@ -19,8 +19,8 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
                   const std::atomic<Phase> &phase, double start,
                   double lastSeconds);
 
-/// How many distinct ones await their replay.
-size_t countSuspectedHangs(const Folder &folder);
+/// How many suspected hangs, or other faults, await their replay.
+size_t countQueued(const Folder &folder, bool slow);
 
 } // namespace mlirfuzz
 

@@ -5,6 +5,7 @@
 
 #include "mlirfuzz/Campaign/Folder.h"
 #include "mlirfuzz/Reduce/Reducer.h"
+#include "mlirfuzz/Support/Parallel.h"
 #include "mlirfuzz/Triage/Known.h"
 #include "mlirfuzz/Triage/Recheck.h"
 
@@ -18,10 +19,12 @@ struct TriageOptions {
   bool reduce = true;
 };
 
-/// Where a case comes from.
-struct Origin {
-  std::string source, target;
-  double seconds = 0;
+/// What has come of a case.
+struct Admission {
+  /// The finding that it belongs to; empty if it has no fault.
+  std::string id;
+  std::string summary;
+  bool hasRun = false, wasKilled = false;
 };
 
 class Triager {
@@ -29,25 +32,25 @@ public:
   Triager(const Folder &folder, const TriageOptions &options)
       : store(folder.store()), options(options) {}
 
-  struct Verdict {
-    /// The finding that the case belongs to; empty if it has no fault.
-    std::string id;
-    std::string summary;
-  };
   /// Replays the case and stores its finding if that is new. Counts no hit.
-  Expected<Verdict> admit(const Case &testCase, const Origin &origin);
+  Expected<Admission> admit(const Case &testCase, const Origin &origin);
 
   /// Reduces a finding and runs it on the other tools, unless that is done.
   Error finish(StringRef id);
 
-  /// Finds out what has become of a finding on this build.
-  Expected<Recheck> check(const Finding &finding);
-  /// The same, and stores the answer.
-  Error recheck(StringRef id);
+  /// Finds out what has become of a finding on this build, and stores that.
+  /// What is damaged is made again from the case, if that still fails.
+  Expected<Recheck> recheck(StringRef id);
+
+  Replayer &getReplayer() { return replayer; }
 
 private:
-  Expected<Verdict> admitForeign(const Case &testCase, const Origin &origin,
-                                 Verdict here);
+  Error add(Finding finding, const Case &original);
+  Expected<Admission> admitForeign(const Case &testCase, const Origin &origin,
+                                   Admission here);
+  Expected<Recheck> rebuild(StringRef id);
+  /// Leaves the finding as it is if a replay is killed.
+  Error reduce(Finding &finding, Case &testCase);
 
   Store store;
   const TriageOptions &options;
@@ -60,10 +63,17 @@ Error finishFindings(const Folder &folder, const TriageOptions &options);
 
 /// Calls `work` for each index below `count`, in `options.jobs` processes that
 /// each have a Triager.
-Expected<std::vector<std::string>>
+template <typename T>
+Expected<std::vector<T>>
 mapWithTriagers(const Folder &folder, const TriageOptions &options,
-                size_t count,
-                function_ref<Expected<std::string>(Triager &, size_t)> work);
+                size_t count, StringRef activity,
+                function_ref<Expected<T>(Triager &, size_t)> work) {
+  // Each process makes its own.
+  std::optional<Triager> triager;
+  return mapInProcesses<T>({count, options.jobs, activity}, [&](size_t index) {
+    return work(triager ? *triager : triager.emplace(folder, options), index);
+  });
+}
 
 } // namespace mlirfuzz
 

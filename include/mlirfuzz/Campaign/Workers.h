@@ -31,7 +31,7 @@ public:
   Error schedule(const std::map<std::string, double> &yields);
 
 private:
-  struct Worker : Launch {
+  struct WorkerProcess : Launch {
     pid_t process = 0;
     bool running = false;
     /// Its time so far, each second divided by its weight then.
@@ -41,14 +41,14 @@ private:
     unsigned starts = 0;
     double startedAt = 0;
   };
-  Error start(Worker &worker);
-  Error reap(Worker &worker);
+  Error start(WorkerProcess &worker);
+  Error reap(WorkerProcess &worker);
 
   const Folder &folder;
   const Settings &settings;
   unsigned jobs;
   uint64_t seed;
-  std::vector<Worker> workers;
+  std::vector<WorkerProcess> workers;
   double lastTurn;
 };
 

@@ -1,4 +1,4 @@
-// A test case: an input and what to do with it.
+// A test case: an input, the passes to run on it, and perhaps a translation.
 
 #ifndef MLIRFUZZ_CASE_CASE_H
 #define MLIRFUZZ_CASE_CASE_H
@@ -7,18 +7,10 @@
 
 namespace mlirfuzz {
 
-enum class Format : uint8_t { Text, Bytecode, SPIRV };
-
-/// The format that the first bytes announce.
-Format detectFormat(StringRef bytes);
-
-/// The file extension of `format`, with its dot.
-StringRef extensionOf(Format format);
-
 struct Case {
   Format format = Format::Text;
   Pipeline pipeline;
-  /// The IR. For text, all that follows the RUN line.
+  /// The input. For text, all that follows the RUN line.
   std::string body;
 
   /// Reads a fuzzer's input as it is. Text may start with a RUN line.
@@ -29,23 +21,28 @@ struct Case {
 
   /// The contents of the case's file. Only text has room for the pipeline.
   std::string encode() const;
+  StringRef extension() const { return infoOf(format).extension; }
 
-  /// The shell command that runs the case, stored as `file`, on stock MLIR.
-  std::string command(StringRef file) const;
+  /// What runs the case on stock MLIR.
+  CommandLine commandLine() const;
 
-  /// The whole case as bytes, for another process of the same program.
+  /// The whole case as one file, as a campaign's queue stores it.
   std::string pack() const;
-  static Case unpack(StringRef bytes);
+  static Expected<Case> unpack(StringRef bytes);
+
+  /// Changes with the case, but not with its comments or line endings.
+  std::string digest() const;
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("format", self.format);
+    visit("pipeline", self.pipeline);
+    visit("body", self.body);
+  }
 };
 
 /// Splits text into the flags of its leading RUN line, if any, and the rest.
 std::pair<StringRef, StringRef> splitRunLine(StringRef text);
-
-/// The arguments in a command line that calls an mlir-opt-like program.
-std::optional<StringRef> findOptArguments(StringRef command);
-
-/// How commands name the stock tool: "mlir-opt", or a project's own.
-std::string optName();
 
 } // namespace mlirfuzz
 

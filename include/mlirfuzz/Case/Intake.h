@@ -11,6 +11,9 @@ inline constexpr size_t kMaxInputBytes = size_t(8) << 20;
 inline constexpr size_t kMaxInputNesting = 10000;
 inline constexpr size_t kMaxCasesInFile = 10000;
 
+/// Refuses what is empty, too large, or not a regular file.
+Expected<std::string> readInputFile(StringRef file);
+
 /// Undoes what editors, browsers and mail do to text.
 std::string cleanText(StringRef bytes);
 

@@ -1,9 +1,11 @@
-// What a case asks of mlir-opt: passes, and the flags that change behaviour.
+// What a case asks of MLIR: passes, the flags that change behaviour, and
+// perhaps a translation of the result.
 
 #ifndef MLIRFUZZ_CASE_PIPELINE_H
 #define MLIRFUZZ_CASE_PIPELINE_H
 
-#include "mlirfuzz/Support/LLVM.h"
+#include "mlirfuzz/Case/CommandLine.h"
+#include "mlirfuzz/Support/Fields.h"
 
 namespace mlirfuzz {
 
@@ -19,6 +21,13 @@ struct PassStep {
   bool operator==(const PassStep &other) const {
     return std::tie(name, options, nest) ==
            std::tie(other.name, other.options, other.nest);
+  }
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("name", self.name);
+    visit("options", self.options);
+    visit("nest", self.nest);
   }
 };
 
@@ -37,10 +46,13 @@ struct Pipeline {
   /// Either all steps have a nest or none has.
   std::vector<PassStep> steps;
   unsigned flags = 0;
+  /// The format that mlir-translate is to write in the end.
+  std::optional<Format> translation;
 
   /// Reads what a user gives: mlir-opt's flags, `builtin.module(...)`, or
   /// `pass,pass`. Flags that only shape logs and output files are dropped, as
-  /// are file names and whatever follows a shell operator.
+  /// are file names and whatever follows a shell operator, but for a pipe into
+  /// a translation.
   static Expected<Pipeline> parse(StringRef text);
 
   bool has(Flag flag) const { return flags & flag; }
@@ -50,9 +62,24 @@ struct Pipeline {
   std::string textualPipeline() const;
   /// The arguments for mlir-opt.
   std::vector<std::string> arguments() const;
-  /// The arguments, quoted for a shell. parse() reads them back.
+  /// The arguments and the translation, for a shell. parse() reads them back.
   std::string str() const;
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("steps", self.steps);
+    visit("flags", self.flags);
+    visit("translation", self.translation);
+  }
 };
+
+/// In JSON a pipeline is its str().
+llvm::json::Value toJSON(const Pipeline &pipeline);
+bool fromJSON(const llvm::json::Value &value, Pipeline &out,
+              llvm::json::Path path);
+
+/// The format that a shell command writes, if it is a call of mlir-translate.
+std::optional<Format> findTranslation(StringRef command);
 
 } // namespace mlirfuzz
 

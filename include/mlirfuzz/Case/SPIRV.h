@@ -9,6 +9,11 @@
 
 namespace mlirfuzz {
 
+bool hasSPIRVMagic(StringRef bytes);
+/// Leaves out the bytes after the last whole word.
+std::vector<uint32_t> toWords(StringRef bytes);
+std::string toBytes(ArrayRef<uint32_t> words);
+
 struct SPIRVInstruction {
   uint16_t opcode;
   SmallVector<uint32_t, 6> operands;

@@ -1,4 +1,5 @@
-// What a case may never ask for, whoever supplied it.
+// What a case may never ask for, whoever supplied it: passes and options that
+// read or write files, load plugins or start programs.
 
 #ifndef MLIRFUZZ_CASE_SAFETY_H
 #define MLIRFUZZ_CASE_SAFETY_H
@@ -7,16 +8,22 @@
 
 namespace mlirfuzz {
 
-/// Whether the pass or flag reads or writes files, loads plugins or starts
-/// programs.
 bool isUnsafePass(StringRef name);
 
 /// Whether the pass option names a file, a folder or a command.
 bool isUnsafeOption(StringRef key);
 
-/// Fails if running `body` under `pipeline` could reach an unsafe pass or
-/// option, also through a nested pipeline or a transform script.
-Error checkSafe(const Pipeline &pipeline, StringRef body);
+/// Fails if `pipeline` itself names something unsafe. The input can ask for
+/// more passes, so each is checked again when it is about to run.
+Error checkSafe(const Pipeline &pipeline);
+
+/// That second check. `printed` is a pass or a pass manager as MLIR prints it,
+/// with the value of each option.
+Error checkSafeToRun(StringRef printed);
+
+/// Another program makes no second check, so this also fails if the input could
+/// ask for any pass.
+Error checkSafeForOtherProgram(const Case &testCase);
 
 /// Whether the pass exists only to test MLIR itself.
 bool isTestPass(StringRef name);

@@ -4,10 +4,7 @@
 #define MLIRFUZZ_ENGINE_STATISTICS_H
 
 #include "mlirfuzz/Mutate/Scoreboard.h"
-
-#include "llvm/Support/JSON.h"
-
-#include <map>
+#include "mlirfuzz/Support/Fields.h"
 
 namespace mlirfuzz {
 
@@ -22,14 +19,25 @@ struct WorkerStatistics {
   /// How often each fault has occurred, by its key in hexadecimal.
   std::map<std::string, int64_t> hits;
   std::map<std::string, Yield> strategies, passes, dialects;
-};
 
-llvm::json::Value toJSON(const Yield &yield);
-llvm::json::Value toJSON(const WorkerStatistics &statistics);
-bool fromJSON(const llvm::json::Value &value, Yield &out,
-              llvm::json::Path path);
-bool fromJSON(const llvm::json::Value &value, WorkerStatistics &out,
-              llvm::json::Path path);
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("inputs", self.inputs);
+    visit("valid", self.valid);
+    visit("ops", self.ops);
+    visit("faults", self.crashes);
+    visit("hangs", self.hangs);
+    visit("edges", self.edges);
+    visit("seconds_on_known_faults", self.secondsOnKnownFaults);
+    visit("seconds", self.seconds);
+    visit("mutation_seconds", self.mutationSeconds);
+    visit("audit_seconds", self.auditSeconds);
+    visit("hits", self.hits);
+    visit("strategies", self.strategies);
+    visit("passes", self.passes);
+    visit("dialects", self.dialects);
+  }
+};
 
 } // namespace mlirfuzz
 

@@ -15,10 +15,15 @@ struct Target {
   std::optional<StringRef> pipeline;
   /// Whether the passes are what is under test. Then coverage counts only from
   /// the first pass on, and inputs that do not verify are not kept.
-  bool testsPasses;
+  bool passesUnderTest;
   MutatorFactory makeMutator;
   /// The folders of the harvest that hold its seeds.
   std::vector<StringRef> harvest;
+
+  /// Whether it can run a case in `other`. Text and bytecode go for each other.
+  bool takes(Format other) const;
+  /// The CPU seconds after which a run of `input` is stopped.
+  double timeLimit(StringRef input) const;
 
   /// Reads an input as this target runs it.
   Expected<Case> decode(StringRef input) const;

@@ -5,14 +5,15 @@
 #define MLIRFUZZ_ENGINE_WORKER_H
 
 #include "mlirfuzz/Engine/EdgeMap.h"
-#include "mlirfuzz/Engine/Fuzzer.h"
+#include "mlirfuzz/Engine/Generator.h"
+#include "mlirfuzz/Engine/Runner.h"
 #include "mlirfuzz/Engine/Statistics.h"
 
 namespace mlirfuzz {
 
 class Worker {
 public:
-  Worker(Fuzzer &fuzzer, const Settings &settings);
+  Worker(Generator &generator, Runner &runner, const Settings &settings);
 
   /// Engines go through all counters for each input, and afl-fuzz also for each
   /// entry when it culls its queue.
@@ -41,16 +42,17 @@ public:
 private:
   void signal(size_t token);
   bool countEdges(ArrayRef<Feature> features);
-  /// Returns how many inputs have had the fault, details aside.
-  int64_t report(const Fuzzer::Result &result, StringRef input);
+  /// Returns how many inputs have had a fault at that place.
+  int64_t report(const RunResult &result, StringRef input);
 
-  Fuzzer &fuzzer;
+  Generator &generator;
+  Runner &runner;
   const Settings &settings;
   WorkerStatistics statistics;
   std::vector<uint8_t> dense;
   size_t usedTokens = 0;
   EdgeMap edges;
-  llvm::DenseMap<uint64_t, int64_t> hitsOfMainKey;
+  llvm::DenseMap<uint64_t, int64_t> hitsOfPlace;
   /// What is known of one edge.
   struct Slot {
     uint32_t token : 23, isSeen : 1;

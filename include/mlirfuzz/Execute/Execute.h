@@ -1,10 +1,10 @@
-// Runs a case as mlir-opt would, and applies the oracles.
+// Runs a case as MLIR's tools would, and applies the oracles.
 
 #ifndef MLIRFUZZ_EXECUTE_EXECUTE_H
 #define MLIRFUZZ_EXECUTE_EXECUTE_H
 
-#include "mlirfuzz/Execute/Outcome.h"
 #include "mlirfuzz/Execute/Workspace.h"
+#include "mlirfuzz/Fault/Fault.h"
 
 namespace mlirfuzz {
 
@@ -19,15 +19,28 @@ struct ExecuteOptions {
   function_ref<void(mlir::Operation *)> afterPasses;
 };
 
+/// How running a case ended, when it did not crash.
+struct Outcome {
+  /// The stage that ended the run: Done, or the one that gave `error`. Setup
+  /// means that the case was refused.
+  Stage stage = Stage::Setup;
+  std::string error;
+  /// The pass that gave the error, if one did.
+  std::string pass;
+  /// What an oracle has found.
+  std::optional<Fault> fault;
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("stage", self.stage);
+    visit("error", self.error);
+    visit("pass", self.pass);
+    visit("fault", self.fault);
+  }
+};
+
 Outcome execute(Workspace &workspace, const Case &testCase,
                 const ExecuteOptions &options = {});
-
-/// Checks that the valid `root` survives being written and read in each form.
-std::optional<Violation> checkRoundTrips(Workspace &workspace,
-                                         mlir::Operation *root);
-
-/// The op that a diagnostic names at its start; empty if there is none.
-StringRef opNamedIn(StringRef message);
 
 } // namespace mlirfuzz
 

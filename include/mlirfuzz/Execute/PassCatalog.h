@@ -3,27 +3,16 @@
 #ifndef MLIRFUZZ_EXECUTE_PASSCATALOG_H
 #define MLIRFUZZ_EXECUTE_PASSCATALOG_H
 
-#include "mlirfuzz/Case/Case.h"
+#include "mlirfuzz/Case/Pipeline.h"
+#include "mlirfuzz/Internals/PassHelp.h"
 
 #include "llvm/ADT/StringMap.h"
 
 namespace mlirfuzz {
 
-struct PassOption {
-  enum Kind : uint8_t { Bool, Integer, Unsigned, Real, Choice, String };
-  std::string key;
-  Kind kind;
-  std::vector<std::string> choices;
-};
-
-struct PassEntry {
-  std::string name;
-  std::vector<PassOption> options;
-};
-
 class PassCatalog {
 public:
-  /// Reads the "Passes:" and "Pass Pipelines:" sections of --help.
+  /// `help` is what the program prints for --help.
   explicit PassCatalog(StringRef help);
 
   /// The passes that this program has.
@@ -32,13 +21,13 @@ public:
   ArrayRef<PassEntry> passes() const { return entries; }
   std::optional<size_t> indexOf(StringRef name) const;
 
-  /// Fails, naming the closest pass, if there is none called `name`.
-  Error checkKnown(StringRef name) const;
-  /// Fails if the case is unsafe or asks for an unknown pass.
-  Error check(const Case &testCase) const;
-  Error check(const PassStep &step, StringRef body = "") const;
+  /// Fails if a step is unsafe, or names the closest pass if one is unknown.
+  Error check(const Pipeline &pipeline) const;
+  Error check(const PassStep &step) const { return check(Pipeline{{step}}); }
 
 private:
+  Error checkKnown(StringRef name) const;
+
   std::vector<PassEntry> entries;
   llvm::StringMap<size_t> indices;
 };

@@ -5,32 +5,9 @@
 
 #include "mlirfuzz/Case/Case.h"
 
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/OwningOpRef.h"
 #include "mlir/Pass/PassManager.h"
 
-#include <map>
-
 namespace mlirfuzz {
-
-using OwnedOp = mlir::OwningOpRef<mlir::Operation *>;
-
-/// The number of ops in `root`, with itself.
-size_t countOps(mlir::Operation *root);
-
-/// `op` in generic form, which needs neither valid IR nor the ops' own printers
-/// and parsers.
-std::string printGeneric(mlir::Operation *op);
-
-/// `op`, which must be valid, in custom form.
-std::string printCustom(mlir::Operation *op);
-
-/// Printed IR without the plain module that the parser would put around it.
-std::string withoutModule(StringRef text);
-
-/// `op` as bytecode of `version` (by default the latest); empty on failure.
-std::string writeBytecode(mlir::Operation *op,
-                          std::optional<int64_t> version = {});
 
 class Workspace {
 public:
@@ -47,7 +24,7 @@ public:
   mlir::MLIRContext &context() { return mlirContext; }
   bool isReused() const { return mode == Mode::Reused; }
 
-  /// Parses text or bytecode, or deserializes SPIR-V. Does not verify.
+  /// Does not verify.
   OwnedOp parse(StringRef body, Format format = Format::Text,
                 bool implicitModule = true);
 
@@ -68,10 +45,12 @@ public:
   struct Diagnostic {
     std::string message;
     unsigned line = 0;
+    /// Whether it came from verifying the output of a pass.
+    bool isAfterPass = false;
+    /// Whether it is ours, about a pass that may not run.
+    bool isRefusal = false;
   };
   Diagnostic takeError() { return std::exchange(firstError, {}); }
-  /// Whether that error came from verifying the output of a pass.
-  bool failedAfterPass() const { return errorIsAfterPass; }
 
   /// Makes the context usable again after a jump out of a crash. Returns false
   /// if the crash came before any work on an input, which shows older damage.
@@ -86,7 +65,6 @@ private:
   mlir::MLIRContext mlirContext;
   mlir::DiagnosticEngine::HandlerID lastHandler;
   Diagnostic firstError;
-  bool errorIsAfterPass = false;
   bool insidePassManager = false;
   llvm::StringMap<OwnedOp> modules;
   std::pair<std::string, OwnedOp> remembered;

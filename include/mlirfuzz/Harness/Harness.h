@@ -14,8 +14,9 @@ public:
   explicit Harness(ArrayRef<const char *> commandLine);
 
   /// Made on first use, so that running a file does not load the seeds.
-  Fuzzer &fuzzer();
-  bool isFuzzing() const { return lazyFuzzer.has_value(); }
+  Generator &generator();
+  Runner &runner();
+  bool isFuzzing() const { return lazyGenerator.has_value(); }
 
   /// A mutant of `parent`, or a seed. Engines mutate each mutant further, so in
   /// the place of a dead end this often takes the parent before it.
@@ -30,7 +31,8 @@ public:
   const Target &target;
 
 private:
-  std::optional<Fuzzer> lazyFuzzer;
+  std::optional<Generator> lazyGenerator;
+  std::optional<Runner> lazyRunner;
   std::optional<Workspace> workspace;
   size_t runsInWorkspace = 0;
   std::string lastParent;

@@ -12,7 +12,7 @@
 namespace mlirfuzz {
 
 /// What mutators work with. The seed pool is finished.
-struct Materials {
+struct MutationContext {
   Workspace &workspace;
   SeedPool &seeds;
   Scoreboard &scores;
@@ -35,20 +35,20 @@ public:
   virtual std::optional<Case> salvage() { return std::nullopt; }
 };
 
-using MutatorFactory = std::unique_ptr<Mutator> (*)(Materials &);
+using MutatorFactory = std::unique_ptr<Mutator> (*)(MutationContext &);
 
 /// Makes IR that verifies.
-std::unique_ptr<Mutator> makeValidIRMutator(Materials &materials);
+std::unique_ptr<Mutator> makeValidIRMutator(MutationContext &context);
 /// Makes IR that verifies, and pipelines that concern it.
-std::unique_ptr<Mutator> makeIRAndPipelineMutator(Materials &materials);
+std::unique_ptr<Mutator> makeIRAndPipelineMutator(MutationContext &context);
 /// Makes IR that parses but often does not verify.
-std::unique_ptr<Mutator> makeAlmostValidIRMutator(Materials &materials);
+std::unique_ptr<Mutator> makeAlmostValidIRMutator(MutationContext &context);
 /// Edits the tokens of custom syntax.
-std::unique_ptr<Mutator> makeTextMutator(Materials &materials);
+std::unique_ptr<Mutator> makeTextMutator(MutationContext &context);
 /// Edits bytecode inside its framing.
-std::unique_ptr<Mutator> makeBytecodeMutator(Materials &materials);
+std::unique_ptr<Mutator> makeBytecodeMutator(MutationContext &context);
 /// Edits SPIR-V instructions.
-std::unique_ptr<Mutator> makeSPIRVMutator(Materials &materials);
+std::unique_ptr<Mutator> makeSPIRVMutator(MutationContext &context);
 
 /// A number at which code tends to go wrong, or one close to `near`.
 int64_t boundaryInteger(Random &random, int64_t near);

@@ -11,7 +11,7 @@ namespace mlirfuzz {
 
 class PipelineMutator {
 public:
-  explicit PipelineMutator(Materials &materials);
+  explicit PipelineMutator(MutationContext &context);
 
   /// Changes `pipeline`, with the op `subject` of `module` in mind.
   void mutate(Pipeline &pipeline, mlir::ModuleOp module,
@@ -22,8 +22,8 @@ public:
   void fit(Pipeline &pipeline, mlir::ModuleOp module,
            mlir::OperationName subject, Random &random);
 
-  /// The pass of rank `rank` among those that concern `ops`, if there is one.
-  std::optional<PassStep> concerning(ArrayRef<mlir::OperationName> ops,
+  /// Of the passes that the seeds pair with `ops`, the one of rank `rank`.
+  std::optional<PassStep> passForOps(ArrayRef<mlir::OperationName> ops,
                                      size_t rank);
 
 private:
@@ -43,7 +43,7 @@ private:
   bool canRunOn(size_t pass, mlir::Operation *op);
   void place(PassStep &step, mlir::ModuleOp module, Random &random);
 
-  Materials &materials;
+  MutationContext &context;
   std::vector<PassFacts> passes;
   llvm::DenseMap<mlir::OperationName, Affinity> byOp;
   llvm::StringMap<Affinity> byDialect;

@@ -16,6 +16,27 @@ namespace mlirfuzz {
 struct Yield {
   int64_t tried = 0, valid = 0, coverage = 0, crashes = 0;
   double seconds = 0;
+  /// Whether it changes an input, rather than choosing where to start.
+  bool isEdit = false;
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("tried", self.tried);
+    visit("valid", self.valid);
+    visit("new_coverage", self.coverage);
+    visit("new_faults", self.crashes);
+    visit("seconds", self.seconds);
+    visit("is_edit", self.isEdit);
+  }
+};
+
+/// What running an input has cost and shown.
+struct Feedback {
+  /// With the time that it took to make.
+  double seconds;
+  bool isValid, isNewCoverage;
+  /// 1 for a new crash, less for a lesser fault, and 0 for none.
+  double newFault;
 };
 
 class Scoreboard {
@@ -24,7 +45,7 @@ public:
   enum Group : uint8_t { Strategy, Pass, Dialect, GroupCount };
 
   /// Adds a choice. All must be added before the first fork.
-  Arm add(Group group, StringRef name);
+  Arm add(Group group, StringRef name, bool isEdit = false);
 
   /// How the arm's recent yield compares with that of its group.
   double factor(Arm arm) const;
@@ -37,10 +58,8 @@ public:
   void countAttempt(Arm arm, bool valid);
   /// Notes that `arm` has a part in the current mutant.
   void use(Arm arm);
-  /// Charges and rewards the arms of the current mutant. `newFault` is 1 for a
-  /// new crash, less for a lesser fault, and 0 for none. If the mutator has not
-  /// verified it, `valid` says how the target took it.
-  void settle(double seconds, bool newCoverage, double newFault, bool valid);
+  /// Charges and rewards the arms of the current mutant.
+  void settle(const Feedback &feedback);
 
   /// The yields of the group's arms that have been tried.
   std::map<std::string, Yield> yields(Group group) const;
@@ -81,8 +100,9 @@ public:
 
   void add(ArrayRef<Strategy<Editor>> table) {
     for (const Strategy<Editor> &strategy : table)
-      entries.emplace_back(strategy,
-                           scores.add(Scoreboard::Strategy, strategy.name));
+      entries.emplace_back(
+          strategy,
+          scores.add(Scoreboard::Strategy, strategy.name, /*isEdit=*/true));
   }
 
   /// Applies a strategy that has something to work on, and returns its arm.

@@ -36,8 +36,10 @@ public:
       : context(context), scores(scores) {}
 
   void add(Case testCase, bool isHarvested);
-  /// Adds the cases under `path` that are, or are not, SPIR-V.
-  Error addFiles(StringRef path, bool spirv, bool isHarvested);
+  /// Adds the cases under `path` that are in a format that suits.
+  Error addFiles(StringRef path, function_ref<bool(Format)> suits);
+  /// Adds a folder of the harvest.
+  void addHarvest(StringRef folder);
   /// Ends the adding.
   void finish(const Focus &focus);
 
@@ -53,8 +55,8 @@ public:
   const Seed *pickWith(mlir::OperationName op, Random &random) const;
 
   using SeedsByOpcode = llvm::MapVector<unsigned, std::vector<const Seed *>>;
-  /// The SPIR-V seeds by their opcodes, which are roughly those that MLIR
-  /// supports.
+  /// The seeds by the opcodes that they have, in a format that has any. Those
+  /// are roughly the ones that MLIR supports.
   const SeedsByOpcode &opcodes() const { return byOpcode; }
 
   /// The ops of a dialect, which is picked by its size and yield.

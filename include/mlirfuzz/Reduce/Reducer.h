@@ -3,18 +3,20 @@
 #ifndef MLIRFUZZ_REDUCE_REDUCER_H
 #define MLIRFUZZ_REDUCE_REDUCER_H
 
-#include "mlirfuzz/Engine/Sandbox.h"
+#include "mlirfuzz/Sandbox/Sandbox.h"
 #include "mlirfuzz/Triage/ExternalTool.h"
 #include "mlirfuzz/Triage/Replayer.h"
 
 namespace mlirfuzz {
+
+struct Reduction;
+class Reducing;
 
 class Reducer {
 public:
   using Test = function_ref<bool(const Case &)>;
 
   Reducer();
-  ~Reducer();
 
   /// Reduces for at most about `seconds`, keeping `test` true. With `byText`,
   /// tokens are removed too, whatever that does to the IR.
@@ -31,18 +33,21 @@ public:
     /// The name of each op, the module included; none if it does not parse.
     std::vector<std::string> ops;
     /// How an op differs from what ODS declares; empty if none does.
-    std::string contradiction;
+    std::string definitionMismatch;
+
+    template <typename Self, typename Visit>
+    static void fields(Self &self, Visit visit) {
+      visit("ops", self.ops);
+      visit("definition_mismatch", self.definitionMismatch);
+    }
   };
   Contents contentsOf(const Case &testCase);
 
 private:
-  bool applyAll(size_t reduction, Case &testCase, Test test, double deadline);
-  std::string handle(StringRef request);
+  bool applyAll(const Reduction &reduction, Case &testCase, Test test,
+                double deadline);
 
-  /// What the sandbox works with.
-  struct Tools;
-  std::unique_ptr<Tools> tools;
-  Sandbox sandbox;
+  Sandbox<Reducing> sandbox;
 };
 
 } // namespace mlirfuzz

@@ -8,22 +8,28 @@
 namespace mlirfuzz {
 
 /// A finding with the texts that every form of report shows.
-struct Dossier {
+struct ReportEntry {
   Finding finding;
   /// The name of the reduced case's file, and its contents for people.
   std::string file, reproducer;
   std::string command, stack;
+  /// Whether `reproducer` is a command that writes the file.
+  bool isEncoded = false;
 
-  static Expected<Dossier> load(const Store &store, Finding finding);
+  /// What is damaged stays empty.
+  static ReportEntry load(const Store &store, Finding finding);
 };
 
+/// A few words each, such as "crashes stock 5/5" and "flaky".
+std::vector<std::string> tagsOf(const Finding &finding);
+
 /// An issue for MLIR's tracker. `related` are the others of its group.
-std::string renderMarkdown(const Dossier &dossier,
+std::string renderMarkdown(const ReportEntry &entry,
                            ArrayRef<const Finding *> related);
 
 /// The folder's history, and its coverage by library, file, dialect, op and
 /// pass.
-Expected<llvm::json::Value> measureReach(const Folder &folder);
+llvm::json::Value measureReach(const Folder &folder);
 
 /// A SARIF 2.1.0 log.
 llvm::json::Value renderSARIF(ArrayRef<Finding> findings);

@@ -10,7 +10,7 @@ namespace mlirfuzz {
 /// Shows a running campaign: in place on a terminal, else as plain lines.
 class StatusDisplay {
 public:
-  void show(const Progress &progress);
+  void show(const CampaignStatus &status);
 
 private:
   size_t linesOnScreen = 0;

@@ -1,15 +1,67 @@
 // JSON in both directions from one list of a struct's fields.
 //
-// The list is a generic callable `(object, visit)` that calls
-// `visit(key, member)` for each field.
+// A struct lists its fields like this, which also serves Wire.h:
+//
+//   template <typename Self, typename Visit>
+//   static void fields(Self &self, Visit visit) { visit("key", self.member); }
+//
+// An enum is written by name. It needs a function `namesOf(Enum)` that gives
+// the names of all its values, in order.
 
 #ifndef MLIRFUZZ_SUPPORT_FIELDS_H
 #define MLIRFUZZ_SUPPORT_FIELDS_H
 
+#include "mlirfuzz/Support/LLVM.h"
+
 #include "llvm/Support/JSON.h"
+
+#include <map>
 
 namespace mlirfuzz {
 
+namespace detail {
+struct AnyVisitor {
+  template <typename T>
+  void operator()(llvm::StringLiteral, T &) const;
+};
+template <typename T>
+using FieldList = decltype(T::fields(std::declval<T &>(), AnyVisitor()));
+} // namespace detail
+
+template <typename T>
+constexpr bool kHasFields = llvm::is_detected<detail::FieldList, T>::value;
+
+template <typename Enum, typename = decltype(namesOf(Enum()))>
+StringRef nameOf(Enum value) {
+  return namesOf(value)[static_cast<size_t>(value)];
+}
+
+template <typename Enum>
+std::optional<Enum> parseName(StringRef name) {
+  ArrayRef<StringRef> names = namesOf(Enum());
+  const StringRef *found = llvm::find(names, name);
+  if (found == names.end())
+    return std::nullopt;
+  return static_cast<Enum>(found - names.begin());
+}
+
+template <typename Enum, typename = decltype(namesOf(Enum()))>
+llvm::json::Value toJSON(Enum value) {
+  return nameOf(value);
+}
+
+template <typename Enum, typename = decltype(namesOf(Enum()))>
+bool fromJSON(const llvm::json::Value &value, Enum &out,
+              llvm::json::Path path) {
+  std::optional<Enum> parsed =
+      parseName<Enum>(value.getAsString().value_or("?"));
+  if (!parsed)
+    path.report("unknown name");
+  out = parsed.value_or(out);
+  return parsed.has_value();
+}
+
+namespace detail {
 template <typename T>
 llvm::json::Value memberToJSON(const T &member) {
   return member;
@@ -22,26 +74,37 @@ llvm::json::Value memberToJSON(const std::map<std::string, T> &map) {
     object[key] = value;
   return object;
 }
+} // namespace detail
 
-template <typename T, typename Fields>
-llvm::json::Object fieldsToJSON(const T &object, Fields fields) {
+template <typename T>
+llvm::json::Object fieldsToJSON(const T &object) {
   llvm::json::Object result;
-  fields(object, [&](llvm::StringLiteral key, const auto &member) {
-    result[key] = memberToJSON(member);
+  T::fields(object, [&](llvm::StringLiteral key, const auto &member) {
+    result[key] = detail::memberToJSON(member);
   });
   return result;
 }
 
 /// Fields that are missing keep their values.
-template <typename T, typename Fields>
+template <typename T>
 bool fieldsFromJSON(const llvm::json::Value &value, T &object,
-                    llvm::json::Path path, Fields fields) {
+                    llvm::json::Path path) {
   llvm::json::ObjectMapper mapper(value, path);
   bool good = static_cast<bool>(mapper);
-  fields(object, [&](llvm::StringLiteral key, auto &member) {
+  T::fields(object, [&](llvm::StringLiteral key, auto &member) {
     good = good && mapper.mapOptional(key, member);
   });
   return good;
+}
+
+template <typename T, std::enable_if_t<kHasFields<T>, bool> = true>
+llvm::json::Value toJSON(const T &object) {
+  return fieldsToJSON(object);
+}
+
+template <typename T, std::enable_if_t<kHasFields<T>, bool> = true>
+bool fromJSON(const llvm::json::Value &value, T &out, llvm::json::Path path) {
+  return fieldsFromJSON(value, out, path);
 }
 
 } // namespace mlirfuzz

@@ -3,7 +3,7 @@
 #ifndef MLIRFUZZ_SUPPORT_FILES_H
 #define MLIRFUZZ_SUPPORT_FILES_H
 
-#include "mlirfuzz/Support/LLVM.h"
+#include "mlirfuzz/Support/Fields.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -26,15 +26,31 @@ Error readJSON(const Twine &path, T &out) {
              : llvm::createFileError(path, root.getError());
 }
 
+enum class Durability : uint8_t {
+  /// On the disk when the call returns.
+  Synced,
+  /// For what is made again if a power cut damages it, or is synced later.
+  Unsynced
+};
+
 /// Replaces `path` atomically: a reader sees the old or the new contents.
-Error writeFile(const Twine &path, StringRef contents);
-Error writeJSON(const Twine &path, const llvm::json::Value &value);
+Error writeFile(const Twine &path, StringRef contents,
+                Durability durability = Durability::Synced);
+Error writeJSON(const Twine &path, const llvm::json::Value &value,
+                Durability durability = Durability::Synced);
+
+/// Renames a file or a folder, and syncs its new name.
+Error moveFile(const Twine &from, const Twine &to);
+
+/// Syncs all that has been written to the file system that holds `folder`.
+Error syncAll(const Twine &folder);
 
 /// Maps `path` for writing, shared with all who do so. A file that is missing
 /// or has another size is first replaced by `size` zeros.
 Expected<llvm::sys::fs::mapped_file_region> mapFile(const Twine &path,
                                                     size_t size);
 
+/// Makes the folder and its parents, and syncs their names.
 Error makeFolder(const Twine &path);
 
 /// The entries of the folder `path`, sorted; none if it does not exist.
@@ -43,27 +59,8 @@ std::vector<std::string> listFolder(const Twine &path);
 /// The files at or under `path`, sorted, without hidden ones.
 Expected<std::vector<std::string>> listFiles(StringRef path);
 
-/// The path of the running program.
-std::string programPath();
-
-/// The path of `relative` under the prefix that holds this program's bin/, or,
-/// as OSS-Fuzz has it, the program itself.
-std::string installedPath(const Twine &relative);
-
-/// The mlir-opt, or a project's own tool like it, that has no instrumentation.
-StringRef stockOptPath();
-
-/// A private folder that is removed with this object.
-class ScratchFolder {
-public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder &) = delete;
-  ~ScratchFolder();
-  std::string path(const Twine &name) const { return joinPath(root, name); }
-
-private:
-  std::string root;
-};
+/// Tells the user, once, that a file cannot be used and what to do about it.
+void reportDamage(Error problem, const Twine &remedy);
 
 /// An exclusive lock on a file, which ends with this object or the process.
 class FileLock {

@@ -30,6 +30,11 @@ using llvm::Twine;
 
 /// For errors that no caller could handle.
 inline const llvm::ExitOnError exitOnError("error: ", 2);
+
+[[noreturn]] inline void exitWithError(const Twine &message) {
+  exitOnError(createStringError(message));
+  llvm_unreachable("exitOnError() does not return after an error");
+}
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_SUPPORT_LLVM_H

@@ -5,6 +5,7 @@
 
 #include "mlirfuzz/Support/LLVM.h"
 
+#include <csignal>
 #include <sys/types.h>
 
 namespace mlirfuzz {
@@ -16,14 +17,24 @@ pid_t forkChild(function_ref<int()> body);
 /// Waits for `child` and returns its status as waitpid() gives it.
 int waitForChild(pid_t child);
 
+/// Whether waitForChild() would return at once.
+bool hasEnded(pid_t child);
+
+/// How a process with that status has ended, such as "exited with status 3".
+std::string describeEnd(int status);
+
+/// Such as "SIGSEGV".
+std::string signalName(int number);
+
+/// The signals that a process brings on itself.
+inline constexpr int kCrashSignals[] = {SIGABRT, SIGSEGV, SIGBUS,
+                                        SIGILL,  SIGFPE,  SIGTRAP};
+
 /// Points `descriptor` at /dev/null.
 void silence(int descriptor);
 
-/// Calls `work` once for each index below `count`, spread over `jobs` forked
-/// processes, and returns the results in order. Stops at the first error.
-Expected<std::vector<std::string>>
-mapInProcesses(size_t count, unsigned jobs,
-               function_ref<Expected<std::string>(size_t)> work);
+/// The array that exec() takes. It points into `words`.
+std::vector<char *> toArgv(ArrayRef<std::string> words);
 
 /// A file in memory that collects what is written to a descriptor.
 class Capture {
@@ -32,12 +43,13 @@ public:
   Capture(const Capture &) = delete;
   ~Capture();
 
+  int descriptor() const { return file; }
   void attachTo(int target) const;
   /// Returns the last `limit` bytes written, and starts afresh.
   std::string take(size_t limit = SIZE_MAX) const;
 
 private:
-  int descriptor;
+  int file;
 };
 
 /// The number of cores that this process may use.

@@ -3,7 +3,7 @@
 #ifndef MLIRFUZZ_SUPPORT_SHARED_H
 #define MLIRFUZZ_SUPPORT_SHARED_H
 
-#include "llvm/Support/ErrorHandling.h"
+#include "mlirfuzz/Support/LLVM.h"
 
 #include <new>
 #include <sys/mman.h>
@@ -19,7 +19,7 @@ public:
     void *memory = mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
-      llvm::report_bad_alloc_error("cannot map shared memory");
+      exitWithError("cannot map shared memory");
     value = new (memory) T;
   }
   Shared(const Shared &) = delete;

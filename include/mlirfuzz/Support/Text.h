@@ -23,6 +23,9 @@ std::string replaceMatches(StringRef text, const llvm::Regex &pattern,
 /// Replaces every occurrence of `from`.
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
 
+/// `text`, cut short if it is too long for a title.
+std::string clip(StringRef text);
+
 /// Twelve hexadecimal digits that depend on `text` alone.
 std::string shortHash(StringRef text);
 

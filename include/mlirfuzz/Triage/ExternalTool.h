@@ -3,15 +3,18 @@
 #ifndef MLIRFUZZ_TRIAGE_EXTERNALTOOL_H
 #define MLIRFUZZ_TRIAGE_EXTERNALTOOL_H
 
+#include "mlirfuzz/Case/Case.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
-#include "mlirfuzz/Triage/Fault.h"
+#include "mlirfuzz/Fault/Fault.h"
+#include "mlirfuzz/Symbols/Symbolizer.h"
+#include "mlirfuzz/Triage/ToolResult.h"
 
 namespace mlirfuzz {
 
 class ExternalTool {
 public:
-  /// `program` is a path, or a name on PATH. SPIR-V goes to the program beside
-  /// it that has "translate" for "opt" in its name.
+  /// `program` is a path, or a name on PATH. Translations go to the program
+  /// beside it that has "translate" for "opt" in its name.
   static Expected<ExternalTool> open(StringRef program);
   /// The installed mlir-opt that the overlay is built on.
   static Expected<ExternalTool> stock();
@@ -19,38 +22,43 @@ public:
   /// The program's name and version, such as "mlir-opt 19.1.7".
   StringRef name() const { return label; }
 
-  struct Result {
-    enum Kind : uint8_t { Passes, Rejects, Crashes, Hangs, NotRun } kind;
-    /// The signal of a crash, or the first error.
-    std::string detail;
+  struct Run {
+    ToolResult result;
+    int signal = 0;
     std::string log;
 
-    std::string summary() const;
-    /// Equal for two crashes of one tool at the same place.
+    /// Equal for two crashes of one tool at the same place; empty for no crash.
     std::string crashKey() const;
   };
+  /// Runs the case once, as it shows a fault during `activity`.
+  Run run(const Case &testCase, const Activity &activity = {},
+          bool symbolize = false) const;
 
-  /// `roundTrip` is the form to write the IR in and read it back from, if any.
-  Result run(const Case &testCase, StringRef roundTrip = "",
-             bool symbolize = false) const;
+  /// Runs the case as often as it takes to say how often `fault` crashes this
+  /// tool.
+  ToolResult confirm(const Case &testCase, const Fault &fault) const;
 
-  /// The fault if the case crashes this tool.
-  std::optional<Fault> findFault(const Case &testCase,
-                                 Symbolizer &symbolizer) const;
+  /// The fault of a case that crashes this tool; none if it does not do so
+  /// again.
+  std::optional<Fault> diagnose(const Case &testCase,
+                                Symbolizer &symbolizer) const;
+
+  bool isSourceOf(const ToolResult &result) const;
+  /// Whether one of `results` is a verdict of this very build.
+  bool hasJudged(ArrayRef<ToolResult> results) const;
 
 private:
   ExternalTool() = default;
-  Result execute(StringRef program, std::vector<std::string> arguments,
-                 unsigned seconds = 60, bool symbolize = false) const;
 
   std::string opt, translate, label;
+  /// Empty for the stock tool.
+  std::string path;
+  /// Results from before this time may be of another build.
+  double currentSince = 0;
+  /// What was not checked before this time is tried again.
+  double openedAt = 0;
   std::optional<PassCatalog> passes;
-  unsigned memoryLimitMB = 0;
 };
-
-/// The shell command that shows a fault of `testCase`, stored as `file`.
-std::string commandFor(const Case &testCase, StringRef file,
-                       StringRef roundTrip);
 
 } // namespace mlirfuzz
 

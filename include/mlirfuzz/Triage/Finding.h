@@ -1,80 +1,127 @@
 // One signature and what is known about it: the contents of finding.json.
+// docs/findings.md describes the fields.
 
 #ifndef MLIRFUZZ_TRIAGE_FINDING_H
 #define MLIRFUZZ_TRIAGE_FINDING_H
 
 #include "mlirfuzz/Case/Case.h"
-#include "mlirfuzz/Triage/Fault.h"
-
-#include "llvm/Support/JSON.h"
-
-#include <map>
+#include "mlirfuzz/Fault/Fault.h"
+#include "mlirfuzz/Triage/ToolResult.h"
 
 namespace mlirfuzz {
 
 /// Of finding.json and of the campaign folder.
-inline constexpr int64_t kFormatVersion = 1;
+inline constexpr int64_t kFormatVersion = 2;
 
-/// docs/findings.md describes the fields.
-struct Finding {
-  int64_t formatVersion = kFormatVersion;
-  std::string id, title, signature, kind, message, stage, target, extension,
-      pipeline;
-  std::string culprit, function, file, excerpt;
-  /// What grouping goes by, besides the place.
-  std::string failure, utilitySite, entrySite, idUnderCanonicalize,
-      contradiction;
-  int64_t line = 0;
-  std::string pass, pattern, op, dialect;
-  bool validInput = false, testOnly = false, flaky = false;
-  int64_t hits = 1;
-  std::string status = "new", url, note;
-  std::string source, foundWith, checkedWith;
-  double foundAfterSeconds = 0;
+enum class Status : uint8_t {
+  New,
+  Reported,
+  Duplicate,
+  Ignored,
+  Fixed,
+  // Only a recheck gives those from here on.
+  Returned,
+  Stale,
+  NotCheckable
+};
+ArrayRef<StringRef> namesOf(Status);
+inline bool isForUsers(Status status) { return status <= Status::Fixed; }
+/// Whether a finding with `status` is dealt with although it still fails.
+inline bool isExcuse(Status status) {
+  return status >= Status::Reported && status <= Status::Ignored;
+}
 
-  /// Whether reduction and the runs on other tools have been done.
-  bool finished = false;
-  std::string reducedPipeline;
-  int64_t reducedOps = 0;
-  std::vector<std::string> reducedOpNames;
-  double reduceSeconds = 0;
-  /// What the reduced case does on each tool, the stock one included.
-  std::map<std::string, std::string> tools;
-  bool crashesStock = false;
+/// Where and when a case was first seen.
+struct Origin {
+  std::string source, target;
+  double seconds = 0;
+  /// MLIR's version, or the name of the one tool that it crashes.
+  std::string foundWith;
+};
 
-  /// The id of the best finding that likely shares this one's fix.
-  std::string group;
-  int64_t score = 0;
+/// What is known of a case's file without reading it.
+struct CaseRecord {
+  Pipeline pipeline;
+  /// Case::digest(); empty in findings from format version 1.
+  std::string digest;
 
-  static Finding from(const Fault &fault, const Case &testCase);
-
-  /// Whether it still needs somebody's attention.
-  bool isOpen() const { return status == "new" || status == "returned"; }
-  /// Whether reducing and confirming it is worth the time.
-  bool wantsFinishing() const { return isOpen() || foundWith != checkedWith; }
-  /// The form whose round trip fails; empty for other findings.
-  StringRef roundTrip() const {
-    return stage == "round-trip" ? StringRef(pass) : "";
+  static CaseRecord of(const Case &testCase) {
+    return {testCase.pipeline, testCase.digest()};
   }
 };
 
-/// The statuses that a user can give.
-ArrayRef<StringRef> userStatuses();
+struct Reduced : CaseRecord {
+  /// Whether there is a reduced case, and the rest is filled in.
+  bool isDone = false;
+  int64_t ops = 0;
+  std::vector<std::string> opNames;
+  double seconds = 0;
+  /// The id that the case has under -canonicalize, if it fails alike there.
+  std::string idUnderCanonicalize;
+  /// How one of its ops differs from what ODS declares; empty if none does.
+  std::string definitionMismatch;
+};
 
+/// What users and rechecks have said.
+struct Mark {
+  Status status = Status::New;
+  std::string url, note, checkedWith;
+};
+
+struct Rank {
+  /// The id of the best finding that likely shares this one's fix.
+  std::string group;
+  /// The rules that have joined it to others.
+  std::vector<std::string> groupedBy;
+  int64_t score = 0;
+};
+
+struct Finding {
+  std::string id;
+  /// Its log is in a file of its own.
+  Fault fault;
+  std::string dialect, excerpt;
+  bool isTestOnly = false;
+  /// Whether a replay has failed to show it.
+  bool missedReplay = false;
+  int64_t hits = 0;
+  Origin origin;
+  /// Of the original's file.
+  std::string extension;
+  CaseRecord original;
+  Reduced reduced;
+  /// What the reduced case does on other tools, the latest last.
+  std::vector<ToolResult> tools;
+  Mark mark;
+  Rank rank;
+
+  static Finding from(const Fault &fault, const Case &testCase,
+                      Origin origin = {});
+
+  /// Whether it still needs somebody's attention.
+  bool isOpen() const {
+    return mark.status == Status::New || mark.status == Status::Returned;
+  }
+  /// Whether reducing it is worth the time.
+  bool wantsReduction() const {
+    return !reduced.isDone &&
+           (isOpen() || origin.foundWith != mark.checkedWith);
+  }
+  /// The latest result of the stock tool, if that is a crash; else null.
+  const ToolResult *stockCrash() const;
+  bool isFlaky() const {
+    return missedReplay || (stockCrash() && stockCrash()->isFlaky());
+  }
+};
+
+/// These read each format version, and write the latest.
 llvm::json::Value toJSON(const Finding &finding);
 bool fromJSON(const llvm::json::Value &value, Finding &out,
               llvm::json::Path path);
 
-/// What a campaign gains by the finding, from 0 to 1.
-double worthOf(const Finding &finding);
-
-/// Scores and groups the findings, and sorts them, best first. Each group's
-/// members follow its best.
-void rankFindings(std::vector<Finding> &findings);
-
-/// For each finding, a number that it shares with those that very likely have
-/// the same fix.
-std::vector<size_t> groupByCause(ArrayRef<Finding> findings);
+/// The format version that a finding or a folder states; none if it states
+/// none.
+std::optional<int64_t> formatVersionOf(const llvm::json::Value &value);
 
 } // namespace mlirfuzz
 

@@ -9,9 +9,6 @@
 
 namespace mlirfuzz {
 
-/// Whether a finding with `status` is dealt with although it still fails.
-bool isExcuse(StringRef status);
-
 class KnownFindings {
 public:
   /// Reads files of signatures, and campaign folders.
@@ -30,7 +27,7 @@ private:
   Error parse(StringRef text, StringRef path);
 
   /// The status and the URL of each id.
-  llvm::StringMap<std::pair<std::string, std::string>> entries;
+  llvm::StringMap<std::pair<Status, std::string>> entries;
 };
 
 } // namespace mlirfuzz

@@ -3,22 +3,42 @@
 #ifndef MLIRFUZZ_TRIAGE_RECHECK_H
 #define MLIRFUZZ_TRIAGE_RECHECK_H
 
-#include "mlirfuzz/Triage/Finding.h"
 #include "mlirfuzz/Triage/Replayer.h"
+#include "mlirfuzz/Triage/Store.h"
 
 namespace mlirfuzz {
 
 struct Recheck {
-  /// "live", "fixed", "stale" or "not-checkable".
-  StringRef state;
+  enum State : uint8_t {
+    Live,
+    Fixed,
+    /// This MLIR rejects the case before the stage of the fault.
+    Stale,
+    /// It does not fail, but in this build that proves nothing.
+    NotCheckable,
+    /// There is no run to judge by.
+    NotChecked
+  };
+  State state;
   std::string reason;
 
+  /// Judges by one case, which is known to be the finding's.
   static Recheck run(const Finding &finding, const Case &testCase,
+                     Replayer &replayer);
+  /// Judges by the stored cases.
+  static Recheck run(const Finding &finding, const Store &store,
                      Replayer &replayer);
 
   /// Sets the status, unless a user has put the finding aside.
-  void applyTo(Finding &finding) const;
+  void applyTo(Mark &mark) const;
+
+  template <typename Self, typename Visit>
+  static void fields(Self &self, Visit visit) {
+    visit("state", self.state);
+    visit("reason", self.reason);
+  }
 };
+ArrayRef<StringRef> namesOf(Recheck::State);
 
 } // namespace mlirfuzz
 

@@ -3,8 +3,8 @@
 #ifndef MLIRFUZZ_TRIAGE_REPLAYER_H
 #define MLIRFUZZ_TRIAGE_REPLAYER_H
 
-#include "mlirfuzz/Execute/Workspace.h"
-#include "mlirfuzz/Triage/Fault.h"
+#include "mlirfuzz/Execute/Execute.h"
+#include "mlirfuzz/Symbols/Symbolizer.h"
 
 namespace mlirfuzz {
 
@@ -12,12 +12,14 @@ namespace mlirfuzz {
 /// milliseconds.
 double hangSeconds(const Case &testCase);
 
-struct Replay {
-  std::optional<Fault> fault;
-  /// Without a fault: the stage that ended the run, and its error.
-  Stage stage = Stage::Setup;
-  std::string error;
+/// Here `fault` is also set for a crash.
+struct Replay : Outcome {
+  /// Whether each attempt was killed from outside, so that nothing is known.
+  bool wasKilled = false;
 
+  /// Whether the case has run, to whatever end.
+  bool hasRun() const { return fault || stage != Stage::Setup; }
+  bool shows(StringRef id) const { return fault && fault->id() == id; }
   /// What happened, in a line.
   std::string summary() const;
 };
@@ -37,18 +39,21 @@ public:
   /// may have left traces, and leaks and undeclared dialects do not show.
   Replay tryQuickly(const Case &testCase, double seconds);
 
-  /// Whether replaying the case runs code of `function`.
-  bool reaches(const Case &testCase, StringRef function);
+  /// Whether replaying the case runs instrumented code of the blamed function;
+  /// none if that run does not end.
+  std::optional<bool> reaches(const Case &testCase, const Blame &blame);
 
   Symbolizer &getSymbolizer() { return symbolizer; }
 
 private:
-  Replay call(Sandbox &sandbox, const Case &testCase, double seconds);
+  struct Answer;
+  class Fresh;
+  class Warm;
+  Replay interpret(Reply<Answer> reply);
 
   Symbolizer symbolizer;
-  Sandbox fresh;
-  std::optional<Workspace> warmWorkspace;
-  std::optional<Sandbox> warm;
+  Sandbox<Fresh> fresh;
+  std::optional<Sandbox<Warm>> warm;
 };
 
 } // namespace mlirfuzz

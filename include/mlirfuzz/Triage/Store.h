@@ -1,5 +1,8 @@
 // The findings of a campaign folder. Several processes may use it at once, and
-// any of them may be killed at any moment.
+// any of them may be killed at any moment, or lose its power.
+//
+// A file that cannot be read is reported to the user, and is then taken to be
+// missing.
 
 #ifndef MLIRFUZZ_TRIAGE_STORE_H
 #define MLIRFUZZ_TRIAGE_STORE_H
@@ -10,35 +13,50 @@ namespace mlirfuzz {
 
 class Store {
 public:
-  /// `folder` holds a folder for each finding.
-  explicit Store(std::string folder) : folder(std::move(folder)) {}
+  /// `root` is the campaign folder.
+  explicit Store(StringRef root);
 
-  bool contains(StringRef id) const;
+  /// Those whose finding.json is damaged too.
   std::vector<std::string> ids() const;
+  /// Whether it has a finding.json that is not damaged.
+  bool has(StringRef id) const;
   std::string path(StringRef id, const Twine &file) const;
 
-  Expected<Finding> load(StringRef id) const;
+  std::optional<Finding> load(StringRef id) const;
   /// All findings, ranked.
-  Expected<std::vector<Finding>> loadAll() const;
-  Expected<Case> loadOriginal(const Finding &finding) const;
-  /// The reduced case, or the original while there is none.
-  Expected<Case> loadReduced(const Finding &finding) const;
+  std::vector<Finding> loadAll() const;
+  std::string loadStack(StringRef id) const;
 
-  /// Stores a finding whole, unless one has its id. Returns whether it did.
-  Expected<bool> add(const Finding &finding, const Case &original,
-                     StringRef stack) const;
+  enum Which : uint8_t { Original, Reduced };
+  std::optional<Case> loadCase(const Finding &finding, Which which) const;
+  /// Without its finding.json, which has the pipeline of a binary case.
+  std::optional<Case> loadOriginalAlone(StringRef id) const;
+  /// Whether `loaded` is still the case that was stored. Reports it if not.
+  bool isIntact(const Finding &finding, Which which, const Case &loaded) const;
+  static std::string fileName(Which which, const Case &testCase);
+
+  /// Stores a finding whole, unless one has its id. One that is damaged makes
+  /// way, into the campaign's damaged/.
+  Error add(const Finding &finding, const Case &original) const;
   /// Copies a finding of another store, or joins it with the one that is here.
   Error merge(const Store &other, StringRef id) const;
 
   Error update(StringRef id, function_ref<void(Finding &)> change) const;
   Error addHits(const llvm::StringMap<int64_t> &hitsById) const;
   Error saveReduced(StringRef id, const Case &reduced) const;
+  Error saveStack(StringRef id, StringRef stack) const;
+
+  /// Moves a file or a folder to the campaign's damaged/.
+  Error setAside(StringRef path) const;
+  /// Deletes what killed processes have left half written. Only for one who has
+  /// the folder to themselves.
+  void removeDrafts() const;
 
 private:
   using Files = std::vector<std::pair<std::string, std::string>>;
-  Expected<bool> addFiles(StringRef id, const Files &files) const;
+  Error addFiles(StringRef id, const Files &files) const;
 
-  std::string folder;
+  std::string root, folder;
 };
 
 } // namespace mlirfuzz

@@ -35,11 +35,11 @@ static bool mayHoldItself(ArrayRef<BytecodeFile::Entry> before,
 namespace {
 class BytecodeMutator : public Mutator {
 public:
-  explicit BytecodeMutator(Materials &materials)
-      : materials(materials), modules(makeAlmostValidIRMutator(materials)),
-        moduleArm(materials.scores.add(Scoreboard::Strategy, "module")),
-        contentsArm(materials.scores.add(Scoreboard::Strategy, "contents")),
-        strategies(materials.scores) {
+  explicit BytecodeMutator(MutationContext &context)
+      : context(context), modules(makeAlmostValidIRMutator(context)),
+        moduleArm(context.scores.add(Scoreboard::Strategy, "module")),
+        contentsArm(context.scores.add(Scoreboard::Strategy, "contents")),
+        strategies(context.scores) {
     strategies.add(bytecodeStrategies());
   }
 
@@ -53,7 +53,7 @@ private:
   std::optional<Case> write(const std::optional<Case> &text, size_t version);
   std::optional<Case> editContents(StringRef bytes, Random &random);
 
-  Materials &materials;
+  MutationContext &context;
   std::unique_ptr<Mutator> modules;
   Scoreboard::Arm moduleArm, contentsArm;
   StrategySet<BytecodeEditor> strategies;
@@ -62,7 +62,7 @@ private:
 
 std::optional<Case> BytecodeMutator::write(const std::optional<Case> &text,
                                            size_t version) {
-  OwnedOp module = text ? materials.workspace.parse(text->body) : nullptr;
+  OwnedOp module = text ? context.workspace.parse(text->body) : nullptr;
   std::string bytes = module ? writeBytecode(*module, version) : "";
   if (bytes.empty())
     return std::nullopt;
@@ -74,17 +74,17 @@ std::optional<Case> BytecodeMutator::editContents(StringRef bytes,
   std::optional<BytecodeFile> file = BytecodeFile::decode(bytes);
   if (!file)
     return std::nullopt;
-  BytecodeEditor editor{*file, random, materials.seeds};
+  BytecodeEditor editor{*file, random, context.seeds};
   std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
   // A cycle takes the reader as long as hundreds of other inputs.
   if (!arm || ((mayHoldItself(file->attributes, editor.file.attributes) ||
                 mayHoldItself(file->types, editor.file.types)) &&
                !random.oneIn(100)))
     return std::nullopt;
-  materials.scores.use(*arm);
+  context.scores.use(*arm);
   for (StringRef name : file->strings)
-    if (auto ops = materials.seeds.opsOf(name.rtrim('\0')); !ops.empty())
-      materials.seeds.charge(ops[0]);
+    if (auto ops = context.seeds.opsOf(name.rtrim('\0')); !ops.empty())
+      context.seeds.charge(ops[0]);
   return Case{Format::Bytecode, {}, editor.file.encode()};
 }
 
@@ -93,7 +93,7 @@ std::optional<Case> BytecodeMutator::mutate(const Case &parent,
   size_t version = random.below(mlir::bytecode::kVersion + 1);
   if (detectFormat(parent.body) == Format::Text)
     return write(parent, version);
-  Scoreboard &scores = materials.scores;
+  Scoreboard &scores = context.scores;
   if (!scores.prefers(moduleArm, kModulePrior, contentsArm, random)) {
     scores.use(contentsArm);
     return editContents(parent.body, random);
@@ -106,8 +106,8 @@ std::optional<Case> BytecodeMutator::mutate(const Case &parent,
                                     : editContents(mutant->body, random);
 }
 
-std::unique_ptr<Mutator> makeBytecodeMutator(Materials &materials) {
-  return std::make_unique<BytecodeMutator>(materials);
+std::unique_ptr<Mutator> makeBytecodeMutator(MutationContext &context) {
+  return std::make_unique<BytecodeMutator>(context);
 }
 
 } // namespace mlirfuzz

@@ -198,7 +198,7 @@ std::string mutateLiteral(StringRef text, Random &random) {
 }
 
 template <typename T>
-static Attribute mutateNumbers(detail::DenseArrayAttrImpl<T> array,
+static Attribute mutateNumbers(mlir::detail::DenseArrayAttrImpl<T> array,
                                Random &random) {
   SmallVector<T> items(array.asArrayRef());
   mutateList<T>(
@@ -208,7 +208,7 @@ static Attribute mutateNumbers(detail::DenseArrayAttrImpl<T> array,
                                        : T(boundaryInteger(random, item));
       },
       T(1));
-  return detail::DenseArrayAttrImpl<T>::get(array.getContext(), items);
+  return mlir::detail::DenseArrayAttrImpl<T>::get(array.getContext(), items);
 }
 
 static Attribute mutateByText(Attribute attribute, Random &random,

@@ -1,4 +1,5 @@
 #include "mlirfuzz/Mutate/IR/Editor.h"
+#include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Mutate/IR/Values.h"
 
 #include "mlir/IR/Dominance.h"
@@ -24,10 +25,9 @@ OperationState stateOf(Operation *op) {
 }
 
 Editor::Editor(ModuleOp module, Random &random, Vocabulary &vocabulary,
-               Materials &materials)
-    : module(module), random(random), vocabulary(vocabulary),
-      materials(materials), builder(module.getContext()),
-      location(builder.getUnknownLoc()) {
+               MutationContext &context)
+    : module(module), random(random), vocabulary(vocabulary), context(context),
+      builder(module.getContext()), location(builder.getUnknownLoc()) {
   module.getBody()->walk<WalkOrder::PreOrder>(
       [&](Operation *op) { ops.push_back(op); });
 }
@@ -39,7 +39,7 @@ static bool isScaffolding(Operation *op) {
 }
 
 Operation *Editor::pickOp(function_ref<bool(Operation *)> suits) {
-  ArrayRef<std::string> focus = materials.focus.dialects;
+  ArrayRef<std::string> focus = context.focus.dialects;
   size_t index = random.weighted(ops.size(), [&](size_t index) -> double {
     Operation *op = ops[index];
     if (suits && !suits(op))
@@ -71,10 +71,10 @@ Operation *Editor::pickPosition() {
 std::optional<OperationName> Editor::pickOpName() {
   ArrayRef<OperationName> names;
   Operation *op = pickOp([](Operation *op) { return !isScaffolding(op); });
-  if (op && materials.focus.dialects.empty() && !random.oneIn(3))
-    names = materials.seeds.opsOf(op->getName().getDialectNamespace());
+  if (op && context.focus.dialects.empty() && !random.oneIn(3))
+    names = context.seeds.opsOf(op->getName().getDialectNamespace());
   if (names.empty())
-    names = materials.seeds.pickDialect(random);
+    names = context.seeds.pickDialect(random);
   return names.empty() ? std::nullopt : std::optional(random.pick(names));
 }
 
@@ -107,19 +107,19 @@ Value Editor::existingValue(Type type, Operation *user) {
 }
 
 std::optional<std::string> Editor::complaintAbout(Operation *op) {
-  materials.workspace.takeError();
-  materials.inVerifier = module;
+  context.workspace.takeError();
+  context.inVerifier = module;
   bool isValid = succeeded(verify(op));
-  materials.inVerifier = nullptr;
+  context.inVerifier = nullptr;
   return isValid ? std::nullopt
-                 : std::optional(materials.workspace.takeError().message);
+                 : std::optional(context.workspace.takeError().message);
 }
 
 SmallVector<Type> Editor::inferredTypes(Operation *op, StringRef complaint) {
   // Inference may assume what the verifier checks before it.
   SmallVector<Type> types;
   auto inference = dyn_cast<InferTypeOpInterface>(op);
-  if (!inference || !complaint.contains("inferred type") ||
+  if (!inference || !isAboutInferredTypes(complaint) ||
       failed(inference.inferReturnTypes(
           op->getContext(), std::nullopt, op->getOperands(),
           op->getRawDictionaryAttrs(), op->getPropertiesStorage(),

@@ -33,9 +33,9 @@ std::vector<Strategy<Editor>> irStrategies(bool keepValid) {
 namespace {
 class IRMutator : public Mutator {
 public:
-  IRMutator(Materials &materials, bool keepValid)
-      : materials(materials), workspace(materials.workspace),
-        vocabulary(workspace.context()), strategies(materials.scores),
+  IRMutator(MutationContext &context, bool keepValid)
+      : context(context), workspace(context.workspace),
+        vocabulary(workspace.context()), strategies(context.scores),
         keepValid(keepValid) {
     strategies.add(irStrategies(keepValid));
   }
@@ -50,7 +50,7 @@ protected:
   /// Makes `module` the body of `result`.
   void finish(Case &result, OwnedOp module);
 
-  Materials &materials;
+  MutationContext &context;
   Workspace &workspace;
   /// The op that the last mutation was about.
   std::optional<OperationName> subject;
@@ -69,14 +69,17 @@ private:
 
 class IRAndPipelineMutator : public IRMutator {
 public:
-  explicit IRAndPipelineMutator(Materials &materials)
-      : IRMutator(materials, /*keepValid=*/true), pipelines(materials) {
+  explicit IRAndPipelineMutator(MutationContext &context)
+      : IRMutator(context, /*keepValid=*/true), pipelines(context) {
     for (StringRef name :
          {"ir", "pipeline", "lowering-chain", "seed-under-pass"})
-      arms.push_back(materials.scores.add(Scoreboard::Strategy, name));
+      arms.push_back(context.scores.add(Scoreboard::Strategy, name));
   }
 
   std::optional<Case> mutate(const Case &parent, Random &random) override;
+  std::optional<Case> salvage() override {
+    return inPasses ? std::exchange(inPasses, {}) : IRMutator::salvage();
+  }
 
 private:
   enum Move : uint8_t { ChangeIR, ChangePipeline, Lower, Sweep };
@@ -86,6 +89,8 @@ private:
   PipelineMutator pipelines;
   SmallVector<Scoreboard::Arm> arms;
   Shared<size_t> sweepPosition;
+  /// The case that lower() is running.
+  std::optional<Case> inPasses;
 };
 } // namespace
 
@@ -102,14 +107,14 @@ void IRMutator::warmUp() {
        workspace.context().getRegisteredOperations())
     for (int attempt = 0; attempt < 3 && vocabulary.instancesOf(op).size() < 3;
          ++attempt)
-      if (const Seed *seed = materials.seeds.pickWith(op, random);
+      if (const Seed *seed = context.seeds.pickWith(op, random);
           seed && seed->isHarvested && seed->testCase.body.size() < 4096)
         learn(*seed);
 }
 
 ModuleOp IRMutator::open(const Case &parent, Random &random) {
   if (random.oneIn(40) && vocabulary.size() < 8000)
-    if (const Seed *seed = materials.seeds.pick(random))
+    if (const Seed *seed = context.seeds.pick(random))
       learn(*seed);
   flags = parent.pipeline.flags & Pipeline::AllowUnregistered;
   workspace.context().allowUnregisteredDialects(flags);
@@ -130,26 +135,26 @@ void IRMutator::finish(Case &result, OwnedOp module) {
 OwnedOp IRMutator::edit(Operation *original, bool mustVerify, Random &random) {
   for (int attempt = 0; attempt < 8; ++attempt) {
     OwnedOp module = original->clone();
-    Editor editor(cast<ModuleOp>(*module), random, vocabulary, materials);
+    Editor editor(cast<ModuleOp>(*module), random, vocabulary, context);
     size_t limit = std::max(kMaxOps, editor.size());
     std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
     if (!arm || countOps(*module) > limit + 1)
       continue;
     bool isFit = !mustVerify || !editor.complaintAbout(*module);
     if (keepValid)
-      materials.scores.countAttempt(*arm, isFit);
+      context.scores.countAttempt(*arm, isFit);
     if (!isFit)
       continue;
-    materials.scores.use(*arm);
+    context.scores.use(*arm);
     if (editor.subject)
-      materials.seeds.charge(*(subject = editor.subject));
+      context.seeds.charge(*(subject = editor.subject));
     return module;
   }
   return nullptr;
 }
 
 std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
-  materials.inVerifier = nullptr;
+  context.inVerifier = nullptr;
   ModuleOp original = open(parent, random);
   // Invalid IR that parses is worth mutating when the verifier is the target.
   OwnedOp invalid;
@@ -173,11 +178,12 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
 }
 
 std::optional<Case> IRMutator::salvage() {
-  Operation *module = std::exchange(materials.inVerifier, nullptr);
+  if (StringRef text = vocabulary.takeTextInParser(); !text.empty())
+    return Case{Format::Text, {{}, flags}, ("#alias = " + text + "\n").str()};
+  Operation *module = std::exchange(context.inVerifier, nullptr);
   if (!module)
     return std::nullopt;
   Case result{Format::Text, {{}, flags}, printGeneric(module)};
-  module->erase();
   return result;
 }
 
@@ -188,7 +194,9 @@ std::optional<Case> IRAndPipelineMutator::lower(const Case &parent) {
     if (countOps(root) <= kMaxLoweredOps)
       output = root->clone();
   };
+  inPasses = parent;
   execute(workspace, parent, {/*useCache=*/true, /*print=*/false, {}, keep});
+  inPasses.reset();
   if (!output || parent.pipeline.has(Pipeline::NoVerifyEach))
     return std::nullopt;
   Case result{Format::Text, {{}, parent.pipeline.flags}, ""};
@@ -199,11 +207,11 @@ std::optional<Case> IRAndPipelineMutator::lower(const Case &parent) {
 /// Goes through all seeds with the pass that concerns each most, then with the
 /// next, and so on.
 std::optional<Case> IRAndPipelineMutator::nextOfSweep() {
-  ArrayRef<const Seed *> seeds = materials.seeds.sweepOrder();
+  ArrayRef<const Seed *> seeds = context.seeds.sweepOrder();
   for (int attempt = 0; attempt < 64 && !seeds.empty(); ++attempt) {
     size_t position = (*sweepPosition)++;
     const Seed &seed = *seeds[position % seeds.size()];
-    if (auto step = pipelines.concerning(seed.ops, position / seeds.size()))
+    if (auto step = pipelines.passForOps(seed.ops, position / seeds.size()))
       return Case{Format::Text,
                   {{*step}, seed.testCase.pipeline.flags},
                   seed.testCase.body};
@@ -215,7 +223,7 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
                                                  Random &random) {
   static constexpr double priors[] = {70, 24, 3, 4};
   auto move = static_cast<Move>(random.weighted(arms.size(), [&](size_t index) {
-    return priors[index] * materials.scores.factor(arms[index]);
+    return priors[index] * context.scores.factor(arms[index]);
   }));
   subject.reset();
   std::optional<Case> result;
@@ -231,7 +239,7 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
       return IRMutator::mutate(parent, random);
     result = Case{Format::Text, parent.pipeline, parent.body};
   }
-  materials.scores.use(arms[move]);
+  context.scores.use(arms[move]);
 
   workspace.context().allowUnregisteredDialects(
       result->pipeline.has(Pipeline::AllowUnregistered));
@@ -247,7 +255,7 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
     });
     subject =
         names.size() > 1 ? random.pick(llvm::drop_begin(names)) : names[0];
-    materials.seeds.charge(*subject);
+    context.seeds.charge(*subject);
   }
   if (move == ChangePipeline || (move == ChangeIR && random.oneIn(3)))
     pipelines.mutate(result->pipeline, module, *subject, random);
@@ -256,16 +264,16 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
   return result;
 }
 
-std::unique_ptr<Mutator> makeValidIRMutator(Materials &materials) {
-  return std::make_unique<IRMutator>(materials, /*keepValid=*/true);
+std::unique_ptr<Mutator> makeValidIRMutator(MutationContext &context) {
+  return std::make_unique<IRMutator>(context, /*keepValid=*/true);
 }
 
-std::unique_ptr<Mutator> makeAlmostValidIRMutator(Materials &materials) {
-  return std::make_unique<IRMutator>(materials, /*keepValid=*/false);
+std::unique_ptr<Mutator> makeAlmostValidIRMutator(MutationContext &context) {
+  return std::make_unique<IRMutator>(context, /*keepValid=*/false);
 }
 
-std::unique_ptr<Mutator> makeIRAndPipelineMutator(Materials &materials) {
-  return std::make_unique<IRAndPipelineMutator>(materials);
+std::unique_ptr<Mutator> makeIRAndPipelineMutator(MutationContext &context) {
+  return std::make_unique<IRAndPipelineMutator>(context);
 }
 
 } // namespace mlirfuzz

@@ -70,8 +70,8 @@ static bool renameOp(Editor &editor) {
     return false;
   ArrayRef<OperationName> names =
       editor.random.oneIn(4)
-          ? editor.materials.seeds.pickDialect(editor.random)
-          : editor.materials.seeds.opsOf(op->getName().getDialectNamespace());
+          ? editor.context.seeds.pickDialect(editor.random)
+          : editor.context.seeds.opsOf(op->getName().getDialectNamespace());
   size_t index =
       editor.random.weighted(names.size(), [&](size_t index) -> double {
         const OpDefinition *other =

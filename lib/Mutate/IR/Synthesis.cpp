@@ -1,6 +1,7 @@
 // Builds an op from its ODS definition alone. The constraints there are C++, so
 // the types that meet them are found by asking the verifier, and remembered.
 
+#include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Mutate/IR/Editor.h"
 #include "mlirfuzz/Mutate/IR/Values.h"
 
@@ -73,7 +74,7 @@ Type Synthesizer::relativeOf(Type type) {
 }
 
 Type Synthesizer::pickType(const ValueDefinition &value) {
-  Vocabulary::Verdicts &verdicts = editor.vocabulary.verdictsOn(value);
+  Vocabulary::TypeEvidence &evidence = editor.vocabulary.evidenceOn(value);
   ArrayRef<Type> all = editor.vocabulary.types();
   SmallVector<Type> chosen;
   for (const Slot &slot : llvm::concat<Slot>(operands, results))
@@ -81,11 +82,11 @@ Type Synthesizer::pickType(const ValueDefinition &value) {
       chosen.push_back(slot.type);
   Type type;
   for (int attempt = 0;
-       attempt < 20 && (!type || verdicts.rejected.contains(type)); ++attempt) {
+       attempt < 20 && (!type || evidence.rejected.contains(type)); ++attempt) {
     if (!chosen.empty() && attempt < 2 && !random.oneIn(4))
       type = attempt ? relativeOf(random.pick(chosen)) : random.pick(chosen);
-    else if (!verdicts.accepted.empty() && !random.oneIn(8))
-      type = random.pick(verdicts.accepted);
+    else if (!evidence.accepted.empty() && !random.oneIn(8))
+      type = random.pick(evidence.accepted);
     else // The plain types come first in the vocabulary.
       type = random.pick(random.oneIn(2) ? all.take_front(64) : all);
   }
@@ -135,7 +136,7 @@ void Synthesizer::fillRegions(Operation *op) {
   Random style(regionStyle);
   SmallVector<OperationName> terminators;
   for (OperationName other :
-       editor.materials.seeds.opsOf(name.getDialectNamespace())) {
+       editor.context.seeds.opsOf(name.getDialectNamespace())) {
     const OpDefinition *ender =
         OpDefinitions::get().lookup(other.getStringRef());
     if (ender && other.hasTrait<OpTrait::IsTerminator>() &&
@@ -190,25 +191,25 @@ Operation *Synthesizer::build(Operation *position, ValueRange values) {
 void Synthesizer::repair(Operation *op, StringRef complaint) {
   // ODS checks attributes, operands and results in turn, and names the first
   // that fails: all before that one are good.
-  auto judge = [&](SmallVectorImpl<Slot> &slots, StringRef phrase) {
-    size_t failing = 0;
-    StringRef rest = complaint.split(phrase).second;
-    if (rest.consumeInteger(10, failing) || !rest.starts_with(" must be") ||
-        failing >= slots.size())
+  auto judge = [&](SmallVectorImpl<Slot> &slots,
+                   std::optional<size_t> rejected) {
+    size_t failing = rejected.value_or(slots.size());
+    if (failing >= slots.size())
       return false;
     for (const Slot &slot : ArrayRef(slots).take_front(failing))
-      editor.vocabulary.verdictsOn(*slot.definition).accepted.insert(slot.type);
+      editor.vocabulary.evidenceOn(*slot.definition).accepted.insert(slot.type);
     Slot &slot = slots[failing];
-    Vocabulary::Verdicts &verdicts =
-        editor.vocabulary.verdictsOn(*slot.definition);
-    verdicts.rejected.insert(std::exchange(slot.type, nullptr));
+    Vocabulary::TypeEvidence &evidence =
+        editor.vocabulary.evidenceOn(*slot.definition);
+    evidence.rejected.insert(std::exchange(slot.type, nullptr));
     slot.type = pickType(*slot.definition);
     return true;
   };
-  if (judge(operands, "op operand #") || judge(results, "op result #"))
+  if (judge(operands, rejectedOperand(complaint)) ||
+      judge(results, rejectedResult(complaint)))
     return;
   for (const AttributeDefinition &attribute : definition.attributes)
-    if (complaint.contains("attribute '" + attribute.name + "'")) {
+    if (isAboutAttribute(complaint, attribute.name)) {
       if (Attribute value = editor.vocabulary.pickAttribute(attribute, random))
         attributes.set(attribute.name, value);
       return;
@@ -258,7 +259,7 @@ static bool synthesize(Editor &editor) {
   for (int attempts = editor.random.oneIn(2) ? 40 : 0;
        attempts && name && !editor.vocabulary.instancesOf(*name).empty();
        --attempts)
-    if (auto names = editor.materials.seeds.pickDialect(editor.random);
+    if (auto names = editor.context.seeds.pickDialect(editor.random);
         !names.empty())
       name = editor.random.pick(names);
   const OpDefinition *definition =

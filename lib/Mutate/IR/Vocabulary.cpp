@@ -21,15 +21,21 @@ Vocabulary::Vocabulary(MLIRContext &context) : context(context) {
 
 Type Vocabulary::type(StringRef text) {
   auto [entry, isNew] = parsedTypes.try_emplace(text);
-  if (isNew)
+  if (isNew) {
+    inParser = entry->first();
     entry->second = parseType(text, &context);
+    inParser = "";
+  }
   return entry->second;
 }
 
 Attribute Vocabulary::attribute(StringRef text) {
   auto [entry, isNew] = parsedAttributes.try_emplace(text);
-  if (isNew)
+  if (isNew) {
+    inParser = entry->first();
     entry->second = parseAttribute(text, &context);
+    inParser = "";
+  }
   return entry->second;
 }
 
@@ -80,7 +86,7 @@ void Vocabulary::learn(Operation *op) {
     for (auto [value, type] : llvm::zip(values, types)) {
       if ((value.isOptional || value.isVariadic) && values.size() > 1)
         break;
-      verdictsOn(value).accepted.insert(type);
+      evidenceOn(value).accepted.insert(type);
     }
   };
   accept(definition->operands, op->getOperandTypes());

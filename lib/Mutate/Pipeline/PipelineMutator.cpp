@@ -2,6 +2,7 @@
 
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
+#include "mlirfuzz/Internals/PrivateState.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -15,17 +16,17 @@ namespace mlirfuzz {
 /// Longer pipelines cost more and rarely reach what lowering chains do not.
 static constexpr size_t kMaxSteps = 3;
 
-PipelineMutator::PipelineMutator(Materials &materials) : materials(materials) {
+PipelineMutator::PipelineMutator(MutationContext &context) : context(context) {
   const PassCatalog &catalog = PassCatalog::get();
-  const Focus &focus = materials.focus;
+  const Focus &focus = context.focus;
   std::vector<StringRef> dialects =
-      materials.workspace.context().getAvailableDialects();
+      context.workspace.context().getAvailableDialects();
   for (auto [index, pass] : llvm::enumerate(catalog.passes())) {
     bool isAllowed = focus.passes.empty()
                          ? !isTestPass(pass.name) && !isUnsafePass(pass.name)
                          : llvm::is_contained(focus.passes, pass.name);
     passes.push_back(
-        {isAllowed, materials.scores.add(Scoreboard::Pass, pass.name), {}, {}});
+        {isAllowed, context.scores.add(Scoreboard::Pass, pass.name), {}, {}});
     if (!isAllowed)
       continue;
     all[index] = 1;
@@ -40,7 +41,7 @@ PipelineMutator::PipelineMutator(Materials &materials) : materials(materials) {
   }
 
   llvm::DenseMap<size_t, llvm::StringSet<>> dialectsOfPass;
-  for (const Seed &seed : materials.seeds.all())
+  for (const Seed &seed : context.seeds.all())
     for (const PassStep &step : seed.testCase.pipeline.steps) {
       std::optional<size_t> index = catalog.indexOf(step.name);
       if (!index || !passes[*index].isAllowed)
@@ -112,19 +113,19 @@ PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
   if (affinity->empty())
     affinity = general.empty() ? &all : &general;
   auto entries = affinity->getArrayRef();
-  size_t index =
-      entries[random.weighted(entries.size(), [&](size_t at) {
-        // What the seeds pair often has been tested most, so it gains little.
-        return std::sqrt(std::sqrt(entries[at].second)) *
-               materials.scores.factor(passes[entries[at].first].arm);
-      })].first;
+  size_t index = entries[random.weighted(entries.size(), [&](size_t at) {
+                   // What the seeds pair often has been tested most, so it
+                   // gains little.
+                   return std::sqrt(std::sqrt(entries[at].second)) *
+                          context.scores.factor(passes[entries[at].first].arm);
+                 })].first;
   PassStep step{PassCatalog::get().passes()[index].name, {}, {}};
   while (random.oneIn(2) && step.options.size() < 4)
     mutateOptions(step, random);
   return step;
 }
 
-std::optional<PassStep> PipelineMutator::concerning(ArrayRef<OperationName> ops,
+std::optional<PassStep> PipelineMutator::passForOps(ArrayRef<OperationName> ops,
                                                     size_t rank) {
   Affinity sum;
   for (OperationName op : ops)
@@ -139,17 +140,6 @@ std::optional<PassStep> PipelineMutator::concerning(ArrayRef<OperationName> ops,
   return PassStep{PassCatalog::get().passes()[ranked[rank].first].name, {}, {}};
 }
 
-namespace {
-struct PassAccess : Pass {
-  /// Only the pass manager may call the protected Pass::canScheduleOn.
-  static bool canSchedule(const Pass &pass, RegisteredOperationName name) {
-    bool (Pass::*method)(RegisteredOperationName) const =
-        &PassAccess::canScheduleOn;
-    return (pass.*method)(name);
-  }
-};
-} // namespace
-
 bool PipelineMutator::canRunOn(size_t pass, Operation *op) {
   std::unique_ptr<OpPassManager> &instance = passes[pass].instance;
   if (!instance) {
@@ -163,7 +153,7 @@ bool PipelineMutator::canRunOn(size_t pass, Operation *op) {
   if (instance->empty())
     return !op->getParentOp();
   return op->isRegistered() && op->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
-         PassAccess::canSchedule(*instance->begin(), *op->getRegisteredInfo());
+         canSchedule(*instance->begin(), *op->getRegisteredInfo());
 }
 
 void PipelineMutator::place(PassStep &step, ModuleOp module, Random &random) {
@@ -207,7 +197,7 @@ void PipelineMutator::fit(Pipeline &pipeline, ModuleOp module,
     if (PassStep step = newStep(subject, random); !isUnfit(step))
       steps.push_back(std::move(step));
   for (const PassStep &step : steps)
-    materials.scores.use(passes[*catalog.indexOf(step.name)].arm);
+    context.scores.use(passes[*catalog.indexOf(step.name)].arm);
 }
 
 void PipelineMutator::mutate(Pipeline &pipeline, ModuleOp module,

@@ -3,8 +3,8 @@
 #ifndef MLIRFUZZ_LIB_MUTATE_SPIRV_SPIRVEDITOR_H
 #define MLIRFUZZ_LIB_MUTATE_SPIRV_SPIRVEDITOR_H
 
+#include "mlirfuzz/Case/SPIRVGrammar.h"
 #include "mlirfuzz/Mutate/Mutator.h"
-#include "mlirfuzz/Mutate/SPIRVGrammar.h"
 
 #include "spirv/unified1/spirv.hpp"
 

@@ -123,9 +123,9 @@ void SPIRVEditor::insert(size_t index, spv::Op opcode,
 namespace {
 class SPIRVMutator : public Mutator {
 public:
-  explicit SPIRVMutator(Materials &materials)
-      : materials(materials), grammar(SPIRVGrammar::get()),
-        strategies(materials.scores) {
+  explicit SPIRVMutator(MutationContext &context)
+      : context(context), grammar(SPIRVGrammar::get()),
+        strategies(context.scores) {
     strategies.add(spirvInstructionStrategies());
     strategies.add(spirvControlFlowStrategies());
   }
@@ -134,25 +134,25 @@ public:
     SPIRVEditor editor{
         SPIRVModule::decode(parent.body)
             .value_or(SPIRVModule{{spv::MagicNumber, 0x10000, 0, 1, 0}, {}}),
-        random, materials.seeds, grammar};
+        random, context.seeds, grammar};
     do {
       std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
       if (!arm)
         return std::nullopt;
-      materials.scores.use(*arm);
+      context.scores.use(*arm);
     } while (random.oneIn(2));
     return Case{Format::SPIRV, {}, editor.module.encode()};
   }
 
 private:
-  Materials &materials;
+  MutationContext &context;
   const SPIRVGrammar &grammar;
   StrategySet<SPIRVEditor> strategies;
 };
 } // namespace
 
-std::unique_ptr<Mutator> makeSPIRVMutator(Materials &materials) {
-  return std::make_unique<SPIRVMutator>(materials);
+std::unique_ptr<Mutator> makeSPIRVMutator(MutationContext &context) {
+  return std::make_unique<SPIRVMutator>(context);
 }
 
 } // namespace mlirfuzz

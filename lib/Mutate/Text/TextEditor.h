@@ -13,7 +13,7 @@ namespace mlirfuzz {
 struct TextEditor {
   Tokens tokens;
   Random &random;
-  Materials &materials;
+  MutationContext &context;
   llvm::StringSaver saver;
 
   /// A token that suits; null if there is none.
@@ -26,8 +26,8 @@ struct TextEditor {
   std::optional<mlir::RegisteredOperationName> asOp(const Token &token) {
     if (token.kind != Token::Word || !token.text.contains('.'))
       return std::nullopt;
-    return mlir::RegisteredOperationName::lookup(
-        token.text, &materials.workspace.context());
+    return mlir::RegisteredOperationName::lookup(token.text,
+                                                 &context.workspace.context());
   }
   Token *pickOpName() {
     return pick([&](const Token &token) { return asOp(token).has_value(); });
@@ -37,9 +37,9 @@ struct TextEditor {
   Tokens donor() {
     const Seed *seed = nullptr;
     if (Token *name = random.oneIn(2) ? pickOpName() : nullptr)
-      seed = materials.seeds.pickWith(*asOp(*name), random);
+      seed = context.seeds.pickWith(*asOp(*name), random);
     else if (random.oneIn(2))
-      seed = materials.seeds.pick(random);
+      seed = context.seeds.pick(random);
     return seed ? tokenize(seed->testCase.body) : tokens;
   }
 

@@ -8,32 +8,32 @@ namespace mlirfuzz {
 namespace {
 class TextMutator : public Mutator {
 public:
-  explicit TextMutator(Materials &materials)
-      : materials(materials), strategies(materials.scores) {
+  explicit TextMutator(MutationContext &context)
+      : context(context), strategies(context.scores) {
     strategies.add(spanStrategies());
     strategies.add(wordStrategies());
   }
 
   std::optional<Case> mutate(const Case &parent, Random &random) override {
     llvm::BumpPtrAllocator allocator;
-    TextEditor editor{tokenize(parent.body), random, materials, allocator};
+    TextEditor editor{tokenize(parent.body), random, context, allocator};
     if (Token *name = editor.pickOpName())
-      materials.seeds.charge(*editor.asOp(*name));
+      context.seeds.charge(*editor.asOp(*name));
     std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
     if (!arm)
       return std::nullopt;
-    materials.scores.use(*arm);
+    context.scores.use(*arm);
     return Case{Format::Text, parent.pipeline, untokenize(editor.tokens)};
   }
 
 private:
-  Materials &materials;
+  MutationContext &context;
   StrategySet<TextEditor> strategies;
 };
 } // namespace
 
-std::unique_ptr<Mutator> makeTextMutator(Materials &materials) {
-  return std::make_unique<TextMutator>(materials);
+std::unique_ptr<Mutator> makeTextMutator(MutationContext &context) {
+  return std::make_unique<TextMutator>(context);
 }
 
 } // namespace mlirfuzz

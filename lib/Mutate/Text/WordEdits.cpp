@@ -2,7 +2,7 @@
 
 #include "TextEditor.h"
 
-#include "mlirfuzz/Mutate/OpDefinitions.h"
+#include "mlirfuzz/Internals/OpDefinitions.h"
 
 namespace mlirfuzz {
 
@@ -113,8 +113,8 @@ static bool renameOp(TextEditor &editor) {
   if (!token)
     return false;
   ArrayRef<mlir::OperationName> names =
-      editor.random.oneIn(4) ? editor.materials.seeds.pickDialect(editor.random)
-                             : editor.materials.seeds.opsOf(
+      editor.random.oneIn(4) ? editor.context.seeds.pickDialect(editor.random)
+                             : editor.context.seeds.opsOf(
                                    editor.asOp(*token)->getDialectNamespace());
   if (!names.empty())
     token->text = editor.random.pick(names).getStringRef();

@@ -17,12 +17,12 @@ namespace mlirfuzz {
 class Editor {
 public:
   Editor(mlir::ModuleOp module, Random &random, Vocabulary &vocabulary,
-         Materials &materials);
+         MutationContext &context);
 
   mlir::ModuleOp module;
   Random &random;
   Vocabulary &vocabulary;
-  Materials &materials;
+  MutationContext &context;
   mlir::OpBuilder builder;
   mlir::Location location;
   /// The op that the mutation is about, so that a pass can be chosen for it.
@@ -64,7 +64,7 @@ public:
   void repairOperands(mlir::Operation *op);
 
   /// The verifier's complaint about `op`; none if it is valid. A crash in here
-  /// is MLIR's, so the module is left in the materials for salvage.
+  /// is MLIR's, so the module is left in the context for salvage.
   std::optional<std::string> complaintAbout(mlir::Operation *op);
   /// The result types that `op` infers, if only they keep it from being valid.
   SmallVector<mlir::Type> inferredTypes(mlir::Operation *op,

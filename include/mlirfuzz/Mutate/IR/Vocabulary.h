@@ -4,7 +4,7 @@
 #define MLIRFUZZ_MUTATE_IR_VOCABULARY_H
 
 #include "mlirfuzz/Execute/Workspace.h"
-#include "mlirfuzz/Mutate/OpDefinitions.h"
+#include "mlirfuzz/Internals/OpDefinitions.h"
 #include "mlirfuzz/Support/Random.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -47,12 +47,12 @@ public:
   ArrayRef<mlir::ShapedType> annotatedTypes() const { return annotated; }
 
   /// What the verifier has said about types under one ODS constraint.
-  struct Verdicts {
+  struct TypeEvidence {
     llvm::SetVector<mlir::Type> accepted;
     llvm::DenseSet<mlir::Type> rejected;
   };
-  Verdicts &verdictsOn(const ValueDefinition &value) {
-    return verdicts[value.constraint];
+  TypeEvidence &evidenceOn(const ValueDefinition &value) {
+    return evidence[value.constraint];
   }
   /// An attribute that may suit `definition`; null if there is no candidate.
   mlir::Attribute pickAttribute(const AttributeDefinition &definition,
@@ -61,6 +61,8 @@ public:
   /// Parse, remembering the result; null if the text is not valid.
   mlir::Type type(StringRef text);
   mlir::Attribute attribute(StringRef text);
+  /// After a crash: the text that one of those was parsing, if any.
+  StringRef takeTextInParser() { return std::exchange(inParser, ""); }
 
 private:
   template <typename Key, typename T>
@@ -73,6 +75,7 @@ private:
   void learn(mlir::Type type);
 
   mlir::MLIRContext &context;
+  StringRef inParser;
   std::vector<OwnedOp> modules;
   llvm::DenseMap<mlir::OperationName, std::vector<mlir::Operation *>> instances;
   llvm::DenseMap<mlir::Type, std::vector<mlir::Operation *>> producers,
@@ -83,7 +86,7 @@ private:
   std::vector<mlir::ShapedType> annotated;
   llvm::DenseMap<mlir::TypeID, std::vector<mlir::Type>> typesByKind;
   llvm::DenseMap<mlir::TypeID, std::vector<mlir::Attribute>> attributesByKind;
-  llvm::StringMap<Verdicts> verdicts;
+  llvm::StringMap<TypeEvidence> evidence;
   llvm::StringMap<llvm::SetVector<mlir::Attribute>> attributesByConstraint;
   llvm::StringMap<mlir::Type> parsedTypes;
   llvm::StringMap<mlir::Attribute> parsedAttributes;

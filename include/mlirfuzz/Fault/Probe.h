@@ -1,0 +1,55 @@
+// What MLIR is doing right now, for the moment when it crashes.
+
+#ifndef MLIRFUZZ_FAULT_PROBE_H
+#define MLIRFUZZ_FAULT_PROBE_H
+
+#include "mlirfuzz/Fault/Activity.h"
+
+namespace mlir::tracing {
+class Action;
+} // namespace mlir::tracing
+
+namespace mlirfuzz {
+
+/// It is updated for each pattern and each fold, so it only points at names.
+struct Probe {
+  Stage stage = Stage::Setup;
+  StringRef pass;
+  /// The running rewrite pattern.
+  const mlir::tracing::Action *pattern = nullptr;
+  /// The op that a pattern or folder is working on, or that was just folded.
+  StringRef op;
+  /// Whether `op` is there because of its folder, and whether that still runs.
+  bool folding = false, insideFolder = false;
+  StringRef oracle, form;
+};
+
+Probe &probe();
+
+/// A copy of the probe that a signal handler can put into shared memory.
+class ProbeSnapshot {
+public:
+  /// Allocates nothing.
+  void take();
+  /// The pattern is a C++ name, with its template arguments.
+  Activity activity() const;
+  /// Equal for equal activities. Allocates nothing.
+  uint64_t hash() const;
+
+private:
+  Stage stage;
+  bool folded;
+  char pass[128], pattern[2048], op[256], oracle[64], form[64];
+};
+
+/// Runs an action of MLIR's, with the probe showing it if it is a pass or a
+/// pattern.
+void runWithProbe(function_ref<void()> run,
+                  const mlir::tracing::Action &action);
+
+/// From now on, the probe shows each fold.
+void probeFolds();
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_FAULT_PROBE_H

@@ -1,0 +1,38 @@
+// State that MLIR keeps to itself, and the ways by which we get at it.
+
+#ifndef MLIRFUZZ_INTERNALS_PRIVATESTATE_H
+#define MLIRFUZZ_INTERNALS_PRIVATESTATE_H
+
+#include "mlirfuzz/Support/LLVM.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/OperationSupport.h"
+
+namespace mlir {
+class Pass;
+namespace tracing {
+class Action;
+} // namespace tracing
+} // namespace mlir
+
+namespace mlirfuzz {
+
+/// Whether the pass manager would run `pass` on an op called `name`.
+bool canSchedule(const mlir::Pass &pass, mlir::RegisteredOperationName name);
+
+/// Erases the handlers that were registered after `last`, which becomes the
+/// latest id that is given out.
+void eraseHandlersAfter(mlir::DiagnosticEngine &engine,
+                        mlir::DiagnosticEngine::HandlerID &last);
+
+// These two do not allocate, so a signal handler may call them. The next call
+// of either overwrites the result.
+
+/// The C++ class of the pattern that an ApplyPatternAction applies.
+StringRef patternOf(const mlir::tracing::Action &action);
+/// The op whose custom syntax the parser is reading; empty if there is none.
+StringRef opBeingParsed();
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_INTERNALS_PRIVATESTATE_H

@@ -1,0 +1,22 @@
+// Where this program and its data are.
+
+#ifndef MLIRFUZZ_SUPPORT_INSTALLATION_H
+#define MLIRFUZZ_SUPPORT_INSTALLATION_H
+
+#include "mlirfuzz/Support/LLVM.h"
+
+namespace mlirfuzz {
+
+/// The path of the running program.
+std::string programPath();
+
+/// The path of `relative` under the prefix that holds this program's bin/, or,
+/// as OSS-Fuzz has it, the program itself.
+std::string installedPath(const Twine &relative);
+
+/// The mlir-opt, or a project's own tool like it, that has no instrumentation.
+StringRef stockOptPath();
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_SUPPORT_INSTALLATION_H

@@ -1,0 +1,25 @@
+// The MLIR that this program is built on, and its source.
+
+#ifndef MLIRFUZZ_SYMBOLS_SOURCE_H
+#define MLIRFUZZ_SYMBOLS_SOURCE_H
+
+#include "mlirfuzz/Support/LLVM.h"
+
+namespace mlirfuzz {
+
+StringRef mlirVersion();
+
+/// The numbered lines around `line` of a frame's file; empty if the source is
+/// not on this machine.
+std::string sourceExcerpt(StringRef file, unsigned line);
+
+/// The source on the line that an excerpt is about.
+StringRef markedLineOf(StringRef excerpt);
+
+/// Whether this build has compiled the source file of a frame with assertions.
+/// Headers and generated code are not known to it.
+bool isInstrumentedSource(StringRef file);
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_SYMBOLS_SOURCE_H

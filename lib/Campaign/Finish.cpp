@@ -1,0 +1,155 @@
+// The slow part of triage: reducing a finding, and running it on other tools.
+
+#include "mlirfuzz/Campaign/Triager.h"
+#include "mlirfuzz/Case/Tokens.h"
+#include "mlirfuzz/Support/Text.h"
+
+#include <set>
+
+namespace mlirfuzz {
+
+/// The dialect of the ops that are not scaffolding, for a fault that names no
+/// op.
+static std::string mainDialect(const Finding &finding) {
+  const Blame &blame = finding.fault.blame;
+  std::string best;
+  for (StringRef name : finding.reduced.opNames) {
+    StringRef dialect = name.split('.').first;
+    std::string bare = replaceAll(dialect, "_", "");
+    if (StringRef(blame.function).contains_insensitive("::" + bare + "::") ||
+        StringRef(blame.file).contains_insensitive("/" + bare + "/"))
+      return dialect.str();
+    if (best.empty() ||
+        !llvm::is_contained({"builtin", "func", "arith", "ub"}, dialect))
+      best = dialect;
+  }
+  return best;
+}
+
+/// Many passes fold and simplify regions on the side. If only the pass is
+/// blamed and the canonicalizer fails alike, the cause is in that shared code.
+static std::string idUnderCanonicalize(Case testCase, const Fault &fault,
+                                       Replayer &replayer) {
+  if (fault.blame.sort != Culprit::Pass ||
+      fault.activity.pass == "canonicalize")
+    return "";
+  testCase.pipeline.steps = {{"canonicalize"}};
+  const Failure &failure = fault.failure;
+  Replay other = replayer.replay(
+      testCase, failure.isExhaustion() ? 0.5 : hangSeconds(testCase));
+  return other.fault && other.fault->failure.name == failure.name &&
+                 other.fault->failure.generalMessage == failure.generalMessage
+             ? other.fault->id()
+             : "";
+}
+
+static void recordContents(Finding &finding, const Case &testCase,
+                           Reducer &reducer) {
+  // Parsing is where some of these cases crash.
+  auto [ops, mismatch] = finding.fault.activity.stage == Stage::Parse
+                             ? Reducer::Contents()
+                             : reducer.contentsOf(testCase);
+  Reduced &reduced = finding.reduced;
+  static_cast<CaseRecord &>(reduced) = CaseRecord::of(testCase);
+  reduced.definitionMismatch = mismatch;
+  reduced.ops = static_cast<int64_t>(ops.size());
+  if (ops.empty() && testCase.format == Format::Text)
+    for (const Token &token : tokenize(testCase.body))
+      if (token.kind == Token::Word && token.text.contains('.'))
+        ops.push_back(printable(token.text));
+  std::set<std::string> names(ops.begin(), ops.end());
+  reduced.opNames.assign(names.begin(), names.end());
+  if (finding.dialect.empty())
+    finding.dialect = mainDialect(finding);
+}
+
+Error Triager::reduce(Finding &finding, Case &testCase) {
+  if (!reducer)
+    reducer.emplace();
+  double start = now();
+  Replay replay = replayer.replay(testCase);
+  if (replay.wasKilled)
+    return Error::success();
+  if (replay.shows(finding.id)) {
+    Fault &fault = *replay.fault;
+    testCase = reducer->reduce(testCase, fault, replayer);
+    finding.reduced.seconds = now() - start;
+    // Which bad pointer faults depends on the heap, so these get more tries.
+    for (int round = 0; round < 2 && fault.failure.kind == Kind::Signal;
+         ++round) {
+      Replay again = replayer.replay(testCase);
+      finding.missedReplay |= !again.wasKilled && !again.shows(finding.id);
+    }
+    finding.fault = fault;
+    finding.reduced.idUnderCanonicalize =
+        idUnderCanonicalize(testCase, fault, replayer);
+    if (Error error = store.saveStack(finding.id, fault.log))
+      return error;
+  } else if (finding.origin.foundWith == finding.mark.checkedWith) {
+    // If its case has changed, that is why it does not replay.
+    if (!store.isIntact(finding, Store::Original, testCase))
+      return Error::success();
+    finding.missedReplay = true;
+  } else {
+    for (const ExternalTool &tool : llvm::drop_begin(options.tools))
+      if (tool.name() == finding.origin.foundWith)
+        testCase = reducer->reduce(testCase, tool);
+  }
+  recordContents(finding, testCase, *reducer);
+  finding.reduced.isDone = true;
+  finding.tools.clear();
+  return store.saveReduced(finding.id, testCase);
+}
+
+Error Triager::finish(StringRef id) {
+  std::optional<Finding> finding = store.load(id);
+  if (!finding || !(finding->reduced.isDone || finding->wantsReduction()))
+    return Error::success();
+  bool wasReduced = finding->reduced.isDone;
+  std::optional<Case> testCase =
+      store.loadCase(*finding, wasReduced ? Store::Reduced : Store::Original);
+  if (!testCase ||
+      (wasReduced && !store.isIntact(*finding, Store::Reduced, *testCase)))
+    return Error::success();
+  if (Error error = wasReduced ? Error::success() : reduce(*finding, *testCase);
+      error || !finding->reduced.isDone)
+    return error;
+  for (const ExternalTool &tool : options.tools) {
+    if (tool.hasJudged(finding->tools))
+      continue;
+    llvm::erase_if(finding->tools, [&](const ToolResult &result) {
+      return tool.isSourceOf(result);
+    });
+    finding->tools.push_back(tool.confirm(*testCase, finding->fault));
+  }
+  return store.update(id, [&](Finding &stored) {
+    // These may have changed meanwhile.
+    std::tie(finding->hits, finding->mark) = std::tie(stored.hits, stored.mark);
+    stored = *finding;
+  });
+}
+
+Error finishFindings(const Folder &folder, const TriageOptions &options) {
+  if (!options.reduce)
+    return Error::success();
+  std::vector<Finding> findings = folder.store().loadAll();
+  llvm::erase_if(findings, [&](const Finding &finding) {
+    if (!finding.reduced.isDone)
+      return !finding.wantsReduction();
+    return llvm::all_of(options.tools, [&](const ExternalTool &tool) {
+      return tool.hasJudged(finding.tools);
+    });
+  });
+  if (!findings.empty())
+    llvm::errs() << "Reducing and confirming " << findings.size()
+                 << " findings...\n";
+  std::optional<Triager> triager;
+  return forEachInProcesses(
+      {findings.size(), options.jobs, "Reducing and confirming"},
+      [&](size_t index) {
+        return (triager ? *triager : triager.emplace(folder, options))
+            .finish(findings[index].id);
+      });
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,143 @@
+#include "mlirfuzz/Engine/Runner.h"
+
+#include "mlirfuzz/Execute/Execute.h"
+#include "mlirfuzz/Execute/PassCatalog.h"
+
+#include "llvm/Support/xxhash.h"
+
+#include <sanitizer/allocator_interface.h>
+
+namespace mlirfuzz {
+
+/// The part that runs in the sandbox.
+class Runner::Running : public Service {
+public:
+  Running(const Target &target, SharedSet &audited)
+      : target(target), audited(audited) {
+    // What is made on first use would be made again after each crash.
+    PassCatalog::get();
+    if (!target.pipeline)
+      execute(workspace,
+              {Format::Text, {{{"canonicalize", {}, {"builtin.module"}}}}, ""});
+  }
+
+  RunResult run(StringRef input);
+  RunResult audit(StringRef input);
+  bool recover() override { return workspace.recover(); }
+
+private:
+  using Dialects = llvm::SmallPtrSet<mlir::Dialect *, 8>;
+  static Dialects dialectsIn(mlir::Operation *root);
+  bool bringsUndeclaredDialect(const PassStep &step, const Dialects &before,
+                               mlir::Operation *output);
+
+  const Target &target;
+  SharedSet &audited;
+  Workspace workspace{Workspace::Mode::Reused};
+};
+
+Runner::Running::Dialects Runner::Running::dialectsIn(mlir::Operation *root) {
+  Dialects dialects;
+  root->walk([&](mlir::Operation *op) { dialects.insert(op->getDialect()); });
+  return dialects;
+}
+
+/// Says so only once for each pass, dialect and kind of input.
+bool Runner::Running::bringsUndeclaredDialect(const PassStep &step,
+                                              const Dialects &before,
+                                              mlir::Operation *output) {
+  bool found = false;
+  for (mlir::Dialect *dialect : dialectsIn(output)) {
+    // The fewer dialects the input has, the fewer it loads along with them.
+    size_t hash =
+        llvm::hash_combine(step.name, dialect, std::min(before.size(), 4U));
+    found |= dialect && !before.contains(dialect) && audited.insert(hash) &&
+             !workspace.declares(step, dialect->getNamespace());
+  }
+  return found;
+}
+
+RunResult Runner::Running::run(StringRef input) {
+  RunResult result;
+  std::optional<Case> testCase = llvm::expectedToOptional(target.decode(input));
+  if (!testCase)
+    return result;
+  Dialects before;
+  auto beforePasses = [&](mlir::Operation *root) {
+    before = dialectsIn(root);
+    result.ops = countOps(root);
+    if (!target.passesUnderTest)
+      return;
+    llvm::fill(coverageCounters(), 0);
+    watchReturnedFrames(true);
+  };
+  auto afterPasses = [&](mlir::Operation *root) {
+    ArrayRef<PassStep> steps = testCase->pipeline.steps;
+    result.wantsAudit =
+        steps.size() == 1 && bringsUndeclaredDialect(steps[0], before, root);
+  };
+  if (!target.passesUnderTest)
+    llvm::fill(coverageCounters(), 0);
+  watchReturnedFrames(!target.passesUnderTest);
+  Outcome outcome = execute(
+      workspace, *testCase,
+      {/*useCache=*/false, !target.passesUnderTest, beforePasses, afterPasses});
+  result.stage = outcome.stage;
+  if (outcome.fault) {
+    result.type = RunResult::BrokenPromise;
+    result.key = {llvm::xxh3_64bits(outcome.fault->failure.generalMessage),
+                  llvm::xxh3_64bits(outcome.fault->signature)};
+  } else if (!target.passesUnderTest || outcome.stage >= Stage::Pass) {
+    result.features = takeFeatures();
+  }
+  return result;
+}
+
+RunResult Runner::Running::audit(StringRef input) {
+  RunResult result;
+  std::optional<Case> testCase = llvm::expectedToOptional(target.decode(input));
+  auto growth = [&] {
+    size_t before = __sanitizer_get_current_allocated_bytes();
+    {
+      Workspace fresh(Workspace::Mode::Fresh);
+      result.stage = execute(fresh, *testCase).stage;
+    }
+    return static_cast<int64_t>(__sanitizer_get_current_allocated_bytes() -
+                                before);
+  };
+  // Statics grow once, a leak each time. The replay asks LeakSanitizer.
+  if (testCase && growth() > 0)
+    if (int64_t leaked = growth(); leaked > 0 && leaked == growth()) {
+      result.type = RunResult::BrokenPromise;
+      result.key = {llvm::hash_combine(leaked, result.stage),
+                    llvm::xxh3_64bits(testCase->pipeline.str())};
+    }
+  return result;
+}
+
+Runner::Runner(const Target &target)
+    : target(target), sandbox({}, [this]() -> Running & {
+        return *new Running(this->target, *audited);
+      }) {}
+
+static RunResult resultOf(Reply<RunResult> reply) {
+  if (reply.answer)
+    return std::move(*reply.answer);
+  if (reply.crash)
+    return {reply.crash->cause == Crash::Hang ? RunResult::Slow
+                                              : RunResult::Crash,
+            reply.crash->key()};
+  return {reply.ending == Ending::Killed ? RunResult::Unknown
+                                         : RunResult::NoFault};
+}
+
+RunResult Runner::run(StringRef input) {
+  return resultOf(sandbox.call(target.timeLimit(input), &Running::run, input));
+}
+
+RunResult Runner::audit(StringRef input) {
+  return resultOf(
+      sandbox.call(4 * target.timeLimit(input), &Running::audit, input));
+}
+
+} // namespace mlirfuzz

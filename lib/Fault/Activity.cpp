@@ -1,0 +1,12 @@
+#include "mlirfuzz/Fault/Activity.h"
+
+namespace mlirfuzz {
+
+ArrayRef<StringRef> namesOf(Stage) {
+  static constexpr StringRef names[] = {"setup",     "parse",         "verify",
+                                        "pass",      "verify-output", "print",
+                                        "translate", "oracle",        "done"};
+  return names;
+}
+
+} // namespace mlirfuzz

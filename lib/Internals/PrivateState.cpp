@@ -1,0 +1,55 @@
+#include "mlirfuzz/Internals/PrivateState.h"
+
+#include "mlir/IR/Action.h"
+#include "mlir/Pass/Pass.h"
+#include "llvm/Support/PrettyStackTrace.h"
+
+using namespace mlir;
+
+namespace mlirfuzz {
+
+namespace {
+struct PassAccess : Pass {
+  /// Only the pass manager may call the protected Pass::canScheduleOn.
+  static bool canSchedule(const Pass &pass, RegisteredOperationName name) {
+    bool (Pass::*method)(RegisteredOperationName) const =
+        &PassAccess::canScheduleOn;
+    return (pass.*method)(name);
+  }
+};
+} // namespace
+
+bool canSchedule(const Pass &pass, RegisteredOperationName name) {
+  return PassAccess::canSchedule(pass, name);
+}
+
+void eraseHandlersAfter(DiagnosticEngine &engine,
+                        DiagnosticEngine::HandlerID &last) {
+  // Ids count up.
+  auto newest = engine.registerHandler([](Diagnostic &) {});
+  while (last < newest)
+    engine.eraseHandler(++last);
+}
+
+static llvm::SmallString<8192> printed;
+
+template <typename Printable>
+static StringRef print(const Printable &subject) {
+  printed.clear();
+  llvm::raw_svector_ostream os(printed);
+  subject.print(os);
+  return printed;
+}
+
+StringRef patternOf(const tracing::Action &action) {
+  return print(action).split("pattern: ").second;
+}
+
+StringRef opBeingParsed() {
+  const auto *entry = static_cast<const llvm::PrettyStackTraceEntry *>(
+      llvm::SavePrettyStackState());
+  return entry ? print(*entry).split("op parser '").second.split('\'').first
+               : "";
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,67 @@
+#include "mlirfuzz/Internals/Wording.h"
+
+namespace mlirfuzz {
+
+StringRef opNamedIn(StringRef diagnostic) {
+  diagnostic.consume_front("custom op ");
+  if (!diagnostic.consume_front("'"))
+    return "";
+  StringRef name = diagnostic.split('\'').first;
+  return name.contains('.') && !name.contains(' ') ? name : "";
+}
+
+static std::optional<size_t> rejectedIndex(StringRef diagnostic,
+                                           StringRef phrase) {
+  size_t index = 0;
+  StringRef rest = diagnostic.split(phrase).second;
+  if (rest.consumeInteger(10, index) || !rest.starts_with(" must be"))
+    return std::nullopt;
+  return index;
+}
+
+std::optional<size_t> rejectedOperand(StringRef diagnostic) {
+  return rejectedIndex(diagnostic, "op operand #");
+}
+
+std::optional<size_t> rejectedResult(StringRef diagnostic) {
+  return rejectedIndex(diagnostic, "op result #");
+}
+
+bool isAboutAttribute(StringRef diagnostic, StringRef name) {
+  return diagnostic.contains(("attribute '" + name + "'").str());
+}
+
+bool isAboutInferredTypes(StringRef diagnostic) {
+  return diagnostic.contains("inferred type");
+}
+
+bool isFailedCast(StringRef message) { return message.starts_with("isa<To>"); }
+
+bool isInvalidTypeOrAttribute(StringRef message) {
+  return message.contains("ConcreteT::verifyInvariants");
+}
+
+bool isReservedKey(StringRef message) { return message.contains("EmptyKey"); }
+
+bool isVectorTooLarge(StringRef message) {
+  return message.starts_with("SmallVector unable to grow");
+}
+
+bool isAboutUnloadedDialect(StringRef message) {
+  static constexpr llvm::StringLiteral phrases[] = {
+      "isn't known in this MLIRContext", "while in a multi-threaded execution",
+      "storage uniquer isn't initialized", "created with unregistered dialect",
+      "missing a dependent dialect"};
+  return llvm::any_of(
+      phrases, [&](StringRef phrase) { return message.contains(phrase); });
+}
+
+bool isFoldEntry(StringRef function) {
+  return function.ends_with("Operation::fold");
+}
+
+bool isAroundFolder(StringRef function) {
+  return function.ends_with("::foldHook") || function == "checkFoldResultTypes";
+}
+
+} // namespace mlirfuzz

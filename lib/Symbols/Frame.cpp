@@ -1,0 +1,164 @@
+#include "mlirfuzz/Symbols/Frame.h"
+
+#include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Support/Text.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace mlirfuzz {
+
+static int bracketChange(char c) {
+  return StringRef("<([{").contains(c) - StringRef(">)]}").contains(c);
+}
+
+static size_t findLambda(StringRef name) {
+  return std::min(
+      {name.find("::'lambda"), name.find("::$_"), name.find("::{lambda")});
+}
+
+/// LLVM's demangler gives up on nested generic lambdas. The name of the
+/// function around them is at the start, as parts that each begin with their
+/// length.
+static std::string outerName(StringRef mangled) {
+  SmallVector<StringRef> parts;
+  mangled = mangled.ltrim("_ZNKL");
+  for (size_t size = 0; !mangled.consumeInteger(10, size);
+       mangled = mangled.substr(size).ltrim('L'))
+    if (!mangled.starts_with("_GLOBAL__N"))
+      parts.push_back(mangled.take_front(size));
+  return llvm::join(parts, "::");
+}
+
+std::string bareName(StringRef name) {
+  if (name.starts_with("_Z"))
+    return outerName(name);
+  std::string text = replaceAll(name, "(anonymous namespace)::", ""), bare;
+  int depth = 0;
+  for (StringRef rest = text; !rest.empty();) {
+    if (rest.starts_with("operator") &&
+        !llvm::isAlnum(rest.drop_front(8).str()[0])) {
+      size_t size = rest.starts_with("operator()") ? 10 : rest.find('(');
+      if (!depth)
+        return StringRef(bare + rest.take_front(size).str())
+            .split(" <")
+            .first.str();
+      rest = rest.substr(size);
+      continue;
+    }
+    if (!depth && (rest.starts_with("::'lambda") || rest.starts_with("::$_") ||
+                   rest.starts_with("::{lambda")))
+      break;
+    if (!depth && (rest.consume_front(" const") || rest.consume_front(" &")))
+      continue;
+    int change = bracketChange(rest[0]);
+    if (!depth && rest[0] == ' ' && !rest.starts_with(" [") &&
+        !rest.starts_with(" ("))
+      bare.clear(); // That was the return type.
+    else if (!depth && !change && !StringRef(" &*").contains(rest[0]))
+      bare += rest[0];
+    depth = std::max(0, depth + change);
+    rest = rest.drop_front();
+  }
+  return bare;
+}
+
+std::string shortName(StringRef name) {
+  name.consume_front("mlir::");
+  return replaceAll(name, "detail::", "");
+}
+
+bool isVerifier(StringRef function) {
+  return function.substr(function.rfind(':') + 1).starts_with("verify");
+}
+
+/// The template argument that holds the first lambda in `name`.
+static StringRef lambdaArgument(StringRef name) {
+  size_t end = findLambda(name), start = end;
+  for (int depth = 0; start--;)
+    if ((depth += bracketChange(name[start])) > 0 ||
+        (!depth && name[start] == ','))
+      break;
+  return name.slice(start + 1, end).trim();
+}
+
+namespace {
+struct Rule {
+  Frame::Role role;
+  bool isForFile;
+  llvm::Regex pattern;
+};
+} // namespace
+
+static std::vector<Rule> readRules() {
+  std::string path = installedPath("share/mlirfuzz/frames.txt");
+  std::string text = exitOnError(readFile(path));
+  std::vector<Rule> rules;
+  for (StringRef line : llvm::split(text, '\n')) {
+    auto [name, rest] = llvm::getToken(line);
+    auto [field, pattern] = llvm::getToken(rest);
+    if (name.empty() || name.starts_with("#"))
+      continue;
+    auto role = llvm::StringSwitch<std::optional<Frame::Role>>(name)
+                    .Case("noise", Frame::Noise)
+                    .Case("helper", Frame::Helper)
+                    .Case("utility", Frame::Utility)
+                    .Case("driver", Frame::Driver)
+                    .Case("culprit", Frame::Culprit)
+                    .Default(std::nullopt);
+    llvm::Regex regex(pattern.trim());
+    if (!role || !regex.isValid() || (field != "file" && field != "function"))
+      exitWithError(path + ": cannot read the rule '" + line + "'");
+    rules.push_back({*role, field == "file", std::move(regex)});
+  }
+  return rules;
+}
+
+static ArrayRef<Rule> rules() {
+  static const std::vector<Rule> all = readRules();
+  return all;
+}
+
+void Frame::loadRules() { std::ignore = rules(); }
+
+std::string portablePath(StringRef file) {
+  size_t root = std::min(file.rfind("mlir/lib/"), file.rfind("mlir/test/"));
+  file = file.substr(root == StringRef::npos ? 0 : root);
+  file.consume_front("./");
+  if (size_t standard = file.find("include/c++/"); standard != StringRef::npos)
+    file = file.substr(standard);
+  return printable(file);
+}
+
+Frame Frame::make(StringRef name, StringRef file, unsigned line,
+                  unsigned firstLine) {
+  Frame frame{printable(bareName(name)),
+              portablePath(file),
+              line,
+              firstLine,
+              "",
+              Noise};
+  // Without line tables, a lambda shows only in the name of the template that
+  // it is inlined into.
+  if (!line && findLambda(name) != StringRef::npos)
+    frame.function = bareName(lambdaArgument(name));
+  frame.subject = bareName(
+      name.substr(
+              std::min(name.find(frame.function + "<"), name.find("mlir::Op<")))
+          .split('<')
+          .second.take_until([](char c) { return c == ',' || c == '>'; }));
+  if (frame.function.empty())
+    return frame;
+
+  const Rule *rule = llvm::find_if(rules(), [&](const Rule &rule) {
+    return rule.pattern.match(rule.isForFile ? frame.file : frame.function);
+  });
+  frame.role = rule == rules().end() ? Culprit : rule->role;
+  return frame;
+}
+
+std::string Frame::location() const {
+  return line ? file + ":" + std::to_string(line) : file;
+}
+
+} // namespace mlirfuzz

@@ -1,0 +1,61 @@
+#include "mlirfuzz/Symbols/Source.h"
+
+#include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Symbols/Frame.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+namespace mlirfuzz {
+
+StringRef mlirVersion() { return LLVM_VERSION_STRING; }
+
+static std::string readSource(StringRef file) {
+  std::string root = file.consume_front("include/")
+                         ? MLIRFUZZ_INCLUDE_DIR
+                         : installedPath("share/mlirfuzz/source");
+  return llvm::expectedToOptional(readFile(file.starts_with("/")
+                                               ? file.str()
+                                               : joinPath(root, file)))
+      .value_or("");
+}
+
+std::string sourceExcerpt(StringRef file, unsigned line) {
+  std::string source = line ? readSource(file) : "", excerpt;
+  unsigned number = 0;
+  for (StringRef text : llvm::split(source, '\n')) {
+    ++number;
+    if (number + 6 >= line && number <= line + 3 && !source.empty())
+      excerpt += llvm::formatv("{0}{1,5} | {2}\n", number == line ? '>' : ' ',
+                               number, text);
+  }
+  return printable(excerpt);
+}
+
+StringRef markedLineOf(StringRef excerpt) {
+  return excerpt.split("\n>").second.split('|').second.split('\n').first.trim();
+}
+
+static std::string normalized(StringRef file) {
+  llvm::SmallString<128> path(file);
+  llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  return portablePath(path);
+}
+
+bool isInstrumentedSource(StringRef file) {
+  static const llvm::StringSet<> sources = [] {
+    llvm::StringSet<> all;
+    std::string list =
+        exitOnError(readFile(installedPath("share/mlirfuzz/instrumented.txt")));
+    for (StringRef line : llvm::split(StringRef(list).trim(), '\n'))
+      all.insert(normalized(line));
+    return all;
+  }();
+  return sources.contains(normalized(file));
+}
+
+} // namespace mlirfuzz

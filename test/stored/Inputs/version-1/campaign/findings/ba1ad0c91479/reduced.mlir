@@ -1,0 +1,5 @@
+// RUN: planted-opt %s -planted
+func.func @f0(%arg0: i32) {
+  %0 = arith.addi %arg0, %arg0 {fault = "assertion"} : i32
+  return
+}

@@ -1,0 +1,2 @@
+// RUN: planted-opt %s -verify-roundtrip
+"planted.label"() {text = ""} : () -> ()

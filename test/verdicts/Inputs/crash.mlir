@@ -1,0 +1,3 @@
+// RUN: mlir-opt %s -planted-stall
+module attributes {planted.crash} {
+}

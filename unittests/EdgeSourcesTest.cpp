@@ -1,0 +1,25 @@
+#include "mlirfuzz/Symbols/EdgeSources.h"
+#include "mlirfuzz/Execute/Execute.h"
+#include "mlirfuzz/Support/Installation.h"
+
+#include "gmock/gmock.h"
+
+#include <set>
+
+using namespace mlirfuzz;
+
+TEST(EdgeSources, GiveTheLinesThatACaseRuns) {
+  Workspace workspace(Workspace::Mode::Fresh);
+  takeFeatures();
+  execute(workspace, {Format::Text, {}, "module {}"});
+  std::vector<Feature> features = takeFeatures();
+  EdgeSources sources = llvm::cantFail(EdgeSources::open(programPath()));
+  ASSERT_EQ(sources.edges().size(), coverageCounters().size());
+  std::map<std::string, std::set<unsigned>> lines;
+  for (Feature feature : features)
+    if (auto source = sources.sourceOf(sources.edges()[edgeOf(feature)]))
+      lines[source->library + " " + source->file].insert(source->line);
+  EXPECT_GT(lines["MLIRIR mlir/lib/IR/Verifier.cpp"].size(), 5U);
+  EXPECT_THAT(lines["MLIRTransforms mlir/lib/Transforms/CSE.cpp"],
+              testing::IsEmpty());
+}
