@@ -11,7 +11,7 @@ foreach(folder lib test/lib)
     FILES_MATCHING PATTERN *.cpp PATTERN *.h)
 endforeach()
 install(FILES ${MLIRFUZZ_LLVM_SOURCE}/mlir/LICENSE.TXT DESTINATION share/mlirfuzz/source/mlir)
-install(FILES README.md DESTINATION share/doc/mlirfuzz)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/mlirfuzz)
 install(DIRECTORY docs examples DESTINATION share/doc/mlirfuzz)
 install(TARGETS MLIRFuzzAFLMutator DESTINATION lib/mlirfuzz)
 
