@@ -27,7 +27,7 @@ set(entry_points Harness/LibFuzzer.cpp Harness/AFL.cpp Harness/AFLMutator.cpp)
 set(fold _ZN4mlir9Operation4foldERN4llvm15SmallVectorImplINS_12OpFoldResultEEE)
 set(fold_operands
   _ZN4mlir9Operation4foldEN4llvm8ArrayRefINS_9AttributeEEERNS1_15SmallVectorImplINS_12OpFoldResultEEE)
-set(run _ZN4mlir11PassManager3runEPNS_9OperationE)
+set(options _ZN4mlir6detail11PassOptions15parseFromStringEN4llvm9StringRefERNS2_11raw_ostreamE)
 list(GET MLIR_INCLUDE_DIRS -1 include_dir)
 
 set(libraries "")
@@ -38,7 +38,8 @@ foreach(layer IN LISTS layers)
   list(REMOVE_ITEM sources ${entry_points})
   mlirfuzz_library(${library} STATIC ${sources})
   target_compile_definitions(${library} PRIVATE MLIRFUZZ_INCLUDE_DIR="${include_dir}"
-    MLIRFUZZ_FOLD="${fold}" MLIRFUZZ_FOLD_OPERANDS="${fold_operands}" MLIRFUZZ_RUN="${run}")
+    MLIRFUZZ_FOLD="${fold}" MLIRFUZZ_FOLD_OPERANDS="${fold_operands}"
+    MLIRFUZZ_OPTIONS="${options}")
   # A package upgrade can give a header an older date, which no rebuild would follow.
   target_compile_options(${library} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
   if(libraries)
@@ -53,7 +54,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 set(MLIRFUZZ_LAYERS ${libraries} PARENT_SCOPE)
 target_link_options(MLIRFuzzInternals INTERFACE
-  LINKER:--wrap=${fold},--wrap=${fold_operands},--wrap=${run})
+  LINKER:--wrap=${fold},--wrap=${fold_operands},--wrap=${options})
 # A distribution's SPIRV-Tools needs libstdc++, also if the rest has libc++.
 target_link_libraries(MLIRFuzzCase INTERFACE SPIRV-Tools-static -l:libstdc++.so.6)
 

@@ -79,12 +79,14 @@ TEST(Safety, RefusesFilesPluginsAndPrograms) {
   EXPECT_FALSE(isSafe("-mlir-pass-pipeline-crash-reproducer=x"));
   EXPECT_FALSE(isSafe("-nvvm-attach-target=l=x.bc"));
   EXPECT_FALSE(isSafe("-any-pass=output-file=x"));
+  EXPECT_FALSE(isSafe("-any-pass={output-file}=x"));
   EXPECT_FALSE(isSafe("-inline=default-pipeline=snapshot-op-locations"));
 }
 
-TEST(Safety, RefusesAPassAsItIsAboutToRunOnlyForOptionsThatAreSet) {
-  auto isSafe = [](StringRef printed) {
-    return !errorToBool(checkSafeToRun(printed));
+TEST(Safety, RefusesAReproducerOnlyForOptionsThatAreSet) {
+  auto isSafe = [](const std::string &printed) {
+    return !errorToBool(checkSafeForOtherProgram(
+        {Format::Text, {}, "mlir_reproducer: { pipeline: " + printed}));
   };
   EXPECT_TRUE(isSafe("any(a{l={} dir= fast-path=true file=})"));
   EXPECT_FALSE(isSafe("any(a{l={x.bc} dir=})"));

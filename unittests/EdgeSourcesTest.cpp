@@ -1,5 +1,6 @@
 #include "mlirfuzz/Symbols/EdgeSources.h"
 #include "mlirfuzz/Execute/Execute.h"
+#include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Support/Installation.h"
 
 #include "gmock/gmock.h"
@@ -10,6 +11,7 @@ using namespace mlirfuzz;
 
 TEST(EdgeSources, GiveTheLinesThatACaseRuns) {
   Workspace workspace(Workspace::Mode::Fresh);
+  PassCatalog::get();
   takeFeatures();
   execute(workspace, {Format::Text, {}, "module {}"});
   std::vector<Feature> features = takeFeatures();

@@ -35,7 +35,7 @@ static std::string around(StringRef op) {
   return ("func.func @f(%i: i32, %f: f32) {\n" + op + "\nreturn\n}").str();
 }
 
-TEST(Hooks, SeeFoldsAndPassManagers) {
+TEST(Hooks, SeeFoldsAndPassOptions) {
   Workspace workspace(Workspace::Mode::Fresh);
   static std::vector<std::string> seen;
   llvm::SaveAndRestore<Hook<Operation>> fold(
@@ -43,16 +43,17 @@ TEST(Hooks, SeeFoldsAndPassManagers) {
         seen.push_back(op.getName().getStringRef().str());
         return call();
       });
-  llvm::SaveAndRestore<Hook<PassManager>> manager(
-      passManagerHook, [](PassManager &, auto call) {
-        seen.emplace_back("manager");
+  llvm::SaveAndRestore<Hook<llvm::cl::SubCommand>> options(
+      passOptionsHook, [](llvm::cl::SubCommand &known, auto call) {
+        for (const auto &[key, option] : known.OptionsMap)
+          seen.push_back(key.str());
         return call();
       });
   execute(workspace, {Format::Text,
                       {{{"canonicalize"}}},
                       "func.func @f(%i: i32) -> i32 { %0 = arith.addi %i, %i : "
                       "i32 return %0 : i32 }"});
-  EXPECT_THAT(seen, testing::IsSupersetOf({"manager", "arith.addi"}));
+  EXPECT_THAT(seen, testing::IsSupersetOf({"top-down", "arith.addi"}));
 }
 
 TEST(PassHelp, GivesPassesPipelinesAndOptions) {
@@ -71,25 +72,21 @@ TEST(PassHelp, GivesPassesPipelinesAndOptions) {
               testing::Contains("aggressive"));
 }
 
-TEST(PrintedPasses, ShowUnsafeOptionsOnlyWhenTheyAreSet) {
-  for (const PassEntry &entry : PassCatalog::get().passes()) {
-    const PassInfo *info = PassInfo::lookup(entry.name);
-    if (!info || isUnsafePass(entry.name) || isTestPass(entry.name))
-      continue;
-    auto refusal = [&](StringRef options) {
-      OpPassManager manager;
-      EXPECT_TRUE(succeeded(info->addToPipeline(
-          manager, options, [](const Twine &) { return failure(); })));
-      std::string printed;
-      llvm::raw_string_ostream os(printed);
-      manager.printAsTextualPipeline(os);
-      return toString(checkSafeToRun(printed));
-    };
-    EXPECT_EQ(refusal(""), "") << entry.name;
+TEST(Hooks, KeepEachPassFromBeingMadeWithAnUnsafeOption) {
+  Workspace workspace(Workspace::Mode::Fresh);
+  OwnedOp module = workspace.parse("");
+  size_t count = 0;
+  for (const PassEntry &entry : PassCatalog::get().passes())
     for (const PassOption &option : entry.options)
-      if (isUnsafeOption(option.key) && option.kind == PassOption::String)
-        EXPECT_NE(refusal(option.key + "=x"), "") << entry.name;
-  }
+      if (isUnsafeOption(option.key) && option.kind == PassOption::String) {
+        ++count;
+        Pipeline pipeline{{{entry.name, {"'" + option.key + "'=x"}}}};
+        EXPECT_TRUE(failed(workspace.runPasses(pipeline, *module)));
+        EXPECT_THAT(workspace.takeError().message,
+                    testing::StartsWith("refused: '" + option.key))
+            << entry.name;
+      }
+  EXPECT_GT(count, 5U);
 }
 
 TEST(PrivateState, KnowsWhereAPassCanRun) {

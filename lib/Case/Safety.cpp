@@ -45,7 +45,10 @@ static bool isUnsafeWord(StringRef word) {
 }
 
 static Error checkWords(StringRef text) {
-  for (StringRef word : wordsOf(text))
+  // MLIR takes quotes, braces and white space off an option's key.
+  static const llvm::Regex keyEnd("[\t\r\n'\"}]+=");
+  std::string plain = replaceMatches(text, keyEnd, "=");
+  for (StringRef word : wordsOf(plain))
     if (isUnsafeWord(word))
       return refuse("'" + printable(word.take_front(100)) + "'");
   return Error::success();
@@ -58,7 +61,16 @@ Error checkSafe(const Pipeline &pipeline) {
   return Error::success();
 }
 
-Error checkSafeToRun(StringRef printed) {
+Error checkSafePass(StringRef name) {
+  return isUnsafePass(name) ? refuse("'" + name + "'") : Error::success();
+}
+
+Error checkSafeOption(StringRef key) {
+  return isUnsafeOption(key) ? refuse("'" + key + "='") : Error::success();
+}
+
+/// `printed` has pipelines as MLIR prints them, with the value of each option.
+static Error checkPrinted(StringRef printed) {
   // An option that is not set, or is only a switch, names nothing.
   static const llvm::Regex harmless(
       "[A-Za-z0-9_-]+=(\\{\\}|true|false)?([ }])");
@@ -91,7 +103,7 @@ Error checkSafeForOtherProgram(const Case &testCase) {
           "cannot be kept from those that touch files");
     // MLIR 16 runs a reproducer's pipeline without being asked.
     if (Error error =
-            checkSafeToRun(StringRef(body).split(kReproducerResource).second))
+            checkPrinted(StringRef(body).split(kReproducerResource).second))
       return error;
   }
   return Error::success();

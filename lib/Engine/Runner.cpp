@@ -16,6 +16,7 @@ public:
       : target(target), audited(audited) {
     // What is made on first use would be made again after each crash.
     PassCatalog::get();
+    // Collecting the canonicalizer's patterns is the slowest of that.
     if (!target.pipeline)
       execute(workspace,
               {Format::Text, {{{"canonicalize", {}, {"builtin.module"}}}}, ""});

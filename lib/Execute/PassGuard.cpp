@@ -1,11 +1,10 @@
 #include "PassGuard.h"
 
 #include "mlirfuzz/Case/Safety.h"
-#include "mlirfuzz/Fault/Probe.h"
 #include "mlirfuzz/Internals/Hooks.h"
 
 #include "mlir/Pass/Pass.h"
-#include "mlir/Pass/PassManager.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace mlir;
 
@@ -13,29 +12,28 @@ namespace mlirfuzz {
 
 static std::string refusal;
 
-template <typename Passes>
-static bool isAllowed(Passes &passes) {
-  if (refusal.empty()) {
-    std::string printed;
-    llvm::raw_string_ostream os(printed);
-    passes.printAsTextualPipeline(os);
-    refusal = toString(checkSafeToRun(printed));
-  }
+static bool isAllowed(Error verdict) {
+  std::string reason = toString(std::move(verdict));
+  if (refusal.empty())
+    refusal = std::move(reason);
   return refusal.empty();
 }
 
-void guardPassManagers() {
-  passManagerHook = [](PassManager &manager, auto run) {
-    return isAllowed(manager) ? run() : failure();
+void guardPassOptions() {
+  passOptionsHook = [](llvm::cl::SubCommand &options, auto read) {
+    if (failed(read()))
+      return failure();
+    for (const auto &[key, option] : options.OptionsMap)
+      if (option->getNumOccurrences() && !isAllowed(checkSafeOption(key)))
+        return failure();
+    return success();
   };
 }
 
 bool mayRun(const tracing::Action &action) {
   const auto *execution = dyn_cast<PassExecutionAction>(&action);
-  bool isInsidePass = probe().stage == Stage::Pass && !probe().pass.empty();
-  if (execution && isInsidePass)
-    return isAllowed(const_cast<Pass &>(execution->getPass()));
-  return !execution || refusal.empty();
+  return !execution ||
+         isAllowed(checkSafePass(execution->getPass().getArgument()));
 }
 
 std::string takeRefusal() { return std::exchange(refusal, {}); }

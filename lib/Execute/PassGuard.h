@@ -12,11 +12,10 @@ class Action;
 
 namespace mlirfuzz {
 
-/// From now on each pass manager is checked before it sets up its passes.
-void guardPassManagers();
+/// From now on, no pass can be made with an unsafe option.
+void guardPassOptions();
 
-/// Whether the action may run. A pass can run others without a pass manager of
-/// their own, and those show only here.
+/// Whether the action may run: all may but an unsafe pass.
 bool mayRun(const mlir::tracing::Action &action);
 
 /// Why a pass was refused since the last call; empty if none was. After one

@@ -24,7 +24,7 @@ Workspace::Workspace(Mode mode)
     : mode(mode),
       mlirContext(projectRegistry(), MLIRContext::Threading::DISABLED) {
   probeFolds();
-  guardPassManagers();
+  guardPassOptions();
   mlirContext.registerActionHandler(
       [](function_ref<void()> run, const tracing::Action &action) {
         if (mayRun(action))
@@ -107,11 +107,9 @@ Workspace::buildPassManager(const Pipeline &pipeline, Operation *root) {
 }
 
 LogicalResult Workspace::run(PassManager *manager, Operation *root) {
-  if (!manager)
-    return failure();
   probe() = {Stage::Pass};
   insidePassManager = true;
-  LogicalResult result = manager->run(root);
+  LogicalResult result = manager ? manager->run(root) : failure();
   insidePassManager = false;
   std::string refusal = takeRefusal();
   if (refusal.empty())

@@ -1,15 +1,15 @@
 #include "mlirfuzz/Internals/Hooks.h"
 
-#include "mlir/Pass/PassManager.h"
+#include "mlir/IR/Operation.h"
+#include "mlir/Pass/PassOptions.h"
 
 using namespace mlir;
 
 namespace mlirfuzz {
 
 Hook<Operation> foldHook = [](Operation &, auto call) { return call(); };
-Hook<PassManager> passManagerHook = [](PassManager &, auto call) {
-  return call();
-};
+Hook<llvm::cl::SubCommand> passOptionsHook = [](llvm::cl::SubCommand &,
+                                                auto call) { return call(); };
 
 using FoldResults = SmallVectorImpl<OpFoldResult>;
 LogicalResult realFold(Operation *, FoldResults &) asm("__real_" MLIRFUZZ_FOLD);
@@ -18,8 +18,11 @@ LogicalResult realFold(Operation *, ArrayRef<Attribute>,
                        FoldResults &) asm("__real_" MLIRFUZZ_FOLD_OPERANDS);
 LogicalResult wrapFold(Operation *, ArrayRef<Attribute>,
                        FoldResults &) asm("__wrap_" MLIRFUZZ_FOLD_OPERANDS);
-LogicalResult realRun(PassManager *, Operation *) asm("__real_" MLIRFUZZ_RUN);
-LogicalResult wrapRun(PassManager *, Operation *) asm("__wrap_" MLIRFUZZ_RUN);
+using Options = mlir::detail::PassOptions;
+LogicalResult realParse(Options *, StringRef,
+                        raw_ostream &) asm("__real_" MLIRFUZZ_OPTIONS);
+LogicalResult wrapParse(Options *, StringRef,
+                        raw_ostream &) asm("__wrap_" MLIRFUZZ_OPTIONS);
 
 LogicalResult wrapFold(Operation *op, FoldResults &results) {
   return foldHook(*op, [&] { return realFold(op, results); });
@@ -30,8 +33,10 @@ LogicalResult wrapFold(Operation *op, ArrayRef<Attribute> operands,
   return foldHook(*op, [&] { return realFold(op, operands, results); });
 }
 
-LogicalResult wrapRun(PassManager *manager, Operation *op) {
-  return passManagerHook(*manager, [&] { return realRun(manager, op); });
+LogicalResult wrapParse(Options *options, StringRef text, raw_ostream &errors) {
+  // Only a cast in C's style reaches a protected base.
+  return passOptionsHook(*(llvm::cl::SubCommand *)options,
+                         [&] { return realParse(options, text, errors); });
 }
 
 } // namespace mlirfuzz

@@ -14,12 +14,13 @@ bool isUnsafePass(StringRef name);
 bool isUnsafeOption(StringRef key);
 
 /// Fails if `pipeline` itself names something unsafe. The input can ask for
-/// more passes, so each is checked again when it is about to run.
+/// more passes, so each is checked again when it is made and when it is about
+/// to run.
 Error checkSafe(const Pipeline &pipeline);
 
-/// That second check. `printed` is a pass or a pass manager as MLIR prints it,
-/// with the value of each option.
-Error checkSafeToRun(StringRef printed);
+/// That second check, for a pass and for an option that is given a value.
+Error checkSafePass(StringRef name);
+Error checkSafeOption(StringRef key);
 
 /// Another program makes no second check, so this also fails if the input could
 /// ask for any pass.

@@ -8,9 +8,11 @@
 
 #include "llvm/Support/LogicalResult.h"
 
+namespace llvm::cl {
+class SubCommand;
+} // namespace llvm::cl
 namespace mlir {
 class Operation;
-class PassManager;
 } // namespace mlir
 
 namespace mlirfuzz {
@@ -22,8 +24,8 @@ using Hook = llvm::LogicalResult (*)(Subject &,
 
 /// For Operation::fold().
 extern Hook<mlir::Operation> foldHook;
-/// For PassManager::run().
-extern Hook<mlir::PassManager> passManagerHook;
+/// For reading the options of a pass or of a registered pipeline from text.
+extern Hook<llvm::cl::SubCommand> passOptionsHook;
 
 } // namespace mlirfuzz
 
