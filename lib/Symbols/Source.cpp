@@ -12,6 +12,8 @@
 
 namespace mlirfuzz {
 
+namespace path = llvm::sys::path;
+
 StringRef mlirVersion() { return LLVM_VERSION_STRING; }
 
 static std::string readSource(StringRef file) {
@@ -55,7 +57,14 @@ bool isInstrumentedSource(StringRef file) {
       all.insert(normalized(line));
     return all;
   }();
-  return sources.contains(normalized(file));
+  if (!file.starts_with("/") || llvm::sys::fs::exists(file))
+    return sources.contains(normalized(file));
+  // A project's file that is gone has moved with its checkout.
+  std::string tail = "/" + joinPath(path::filename(path::parent_path(file)),
+                                    path::filename(file));
+  return llvm::any_of(sources.keys(), [&](StringRef source) {
+    return source.starts_with("/") && source.ends_with(tail);
+  });
 }
 
 } // namespace mlirfuzz

@@ -41,7 +41,11 @@ Recheck Recheck::run(const Finding &finding, const Case &testCase,
 
   // A syntax error is a fix only if the reader got as far as the fault.
   bool isUnread = replay.stage == Stage::Parse;
-  if (!isUnread && (blame.function.empty() || isInstrumentedSource(blame.file)))
+  // What crashed code without assertions needs none to show again.
+  bool needsNoChecks =
+      blame.function.empty() ||
+      (blame.file.empty() && fault.failure.kind == Kind::Signal);
+  if (!isUnread && (needsNoChecks || isInstrumentedSource(blame.file)))
     return {Fixed, replay.summary()};
   std::optional<bool> reaches = replayer.reaches(testCase, blame);
   if (!reaches)

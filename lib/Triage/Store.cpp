@@ -58,8 +58,8 @@ std::optional<Finding> Store::load(StringRef id) const {
     reportDamage(std::move(error),
                  "this finding is left out. `mlirfuzz triage --out " +
                      printable(shellQuote(root)) +
-                     "` makes it again if its case still fails; else delete "
-                     "its folder");
+                     "` makes it again, without its marks, if its case still "
+                     "fails; else delete its folder");
   else if (!finding)
     reportDamage(
         createStringError(path(id, kRecord) + " is of a newer mlirfuzz"),
@@ -123,11 +123,11 @@ std::optional<Case> Store::loadCase(const Finding &finding, Which which) const {
   if (Error error = readCase(path(finding.id, kStems[which]),
                              recordOf(finding, which).pipeline)
                         .moveInto(testCase))
-    reportDamage(
-        std::move(error),
-        which == Original
-            ? kCaseRemedy
-            : StringRef("`mlirfuzz triage` without paths makes it again"));
+    reportDamage(std::move(error),
+                 which == Original
+                     ? kCaseRemedy
+                     : StringRef("`mlirfuzz triage` without paths makes it "
+                                 "again, if the finding is open"));
   return testCase;
 }
 
