@@ -6,8 +6,10 @@ set(profile_base
   ":MLIR(Rewrite|Dialect|DialectUtils|TestIR)$")
 set(profile_core
   ":MLIR(Tosa|SCF|Arith|Func|Tensor|MemRef|ControlFlow|GPU|Affine|Vector|SparseTensor|SPIRV|UB)Dialect$"
-  ":MLIR(ArithUtils|TosaTransforms|SPIRVDeserialization|SPIRVBinaryUtils)$")
-set(profile_all ${profile_core} "^lib/(Dialect|Conversion|Rewrite|Target/SPIRV)[/:]")
+  ":MLIR(ArithUtils|TosaTransforms|SPIRVDeserialization|SPIRVBinaryUtils)$"
+  # The translations, and the dialects that they read and write most.
+  "^lib/Target/(LLVMIR|Cpp|Wasm|SPIRV)[/:]" ":MLIR(LLVM|EmitC|WasmSSA)Dialect$")
+set(profile_all ${profile_core} "^lib/(Dialect|Conversion|Rewrite|Target/(SMTLIB|IRDLToCpp))[/:]")
 
 # Sets `out` to "<folder>:<library>" for each library that is both defined in
 # the source tree and installed as an archive.

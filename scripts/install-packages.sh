@@ -7,7 +7,7 @@
 set -euo pipefail
 
 packages=(cmake ninja-build g++ xz-utils clang-22 lld-22 llvm-22-dev
-  libclang-rt-22-dev libmlir-22-dev mlir-22-tools spirv-headers spirv-tools afl++)
+  libclang-rt-22-dev libmlir-22-dev mlir-22-tools spirv-headers spirv-tools wabt afl++)
 for group in "$@"; do
   case $group in
   test)

@@ -5,18 +5,29 @@
 
 namespace mlirfuzz {
 
-std::pair<StringRef, StringRef> splitRunLine(StringRef text) {
+std::pair<StringRef, StringRef> splitRunLine(StringRef text, Format format) {
   auto [line, rest] = text.split('\n');
-  if (line.consume_front("//") && line.ltrim().starts_with("RUN:"))
-    if (std::optional<StringRef> arguments = findArguments(line, ToolCall::Opt))
-      return {*arguments, rest};
+  if (line.consume_front(infoOf(format).comment) &&
+      (line = line.ltrim()).consume_front("RUN:")) {
+    // What comes before the first of our tools, such as `not --crash`, is not
+    // for them.
+    StringRef arguments =
+        std::max(findArguments(line, ToolCall::Opt).value_or(""),
+                 findArguments(line, ToolCall::Translate).value_or(""),
+                 [](StringRef a, StringRef b) { return a.size() < b.size(); });
+    if (findArguments(line, ToolCall::Opt) ||
+        findArguments(line, ToolCall::Translate))
+      return {
+          line.substr(line.drop_back(arguments.size()).find_last_of(" \t") + 1),
+          rest};
+  }
   return {"", text};
 }
 
 Expected<Case> Case::decode(StringRef bytes, Format format) {
-  if (format != Format::Text)
+  if (!infoOf(format).isText())
     return Case{format, {}, bytes.str()};
-  auto [flags, body] = splitRunLine(bytes);
+  auto [flags, body] = splitRunLine(bytes, format);
   // The leading word makes parse() take this for flags.
   Expected<Pipeline> pipeline = Pipeline::parse(("%s " + flags).str());
   if (!pipeline)
@@ -25,24 +36,45 @@ Expected<Case> Case::decode(StringRef bytes, Format format) {
 }
 
 std::string Case::encode() const {
-  if (format != Format::Text)
+  if (!infoOf(format).isText())
     return body;
-  return "// RUN: " + toShell(commandLine(), "%s") + "\n" + body;
+  return infoOf(format).comment.str() +
+         " RUN: " + toShell(commandLine(), "%s") + "\n" + body;
+}
+
+const Translation *Case::soleTranslation() const {
+  // These are the flags that mlir-translate has too.
+  constexpr unsigned shared = Pipeline::AllowUnregistered |
+                              Pipeline::NoImplicitModule |
+                              Pipeline::PrintGeneric | Pipeline::PrintLocations;
+  const FormatInfo &info = infoOf(format);
+  if (!pipeline.steps.empty() || (pipeline.flags & ~shared) ||
+      info.isReadByOpt() != pipeline.translation.has_value())
+    return nullptr;
+  return info.isReadByOpt() ? &infoOf(*pipeline.translation).exporting
+                            : &info.importing;
 }
 
 CommandLine Case::commandLine() const {
+  auto translating = [&](const Translation &translation, unsigned flags) {
+    ToolCall call = ToolCall::translating(translation, pipeline.formatOptions);
+    llvm::append_range(call.arguments, Pipeline{{}, flags}.arguments());
+    return call;
+  };
+  if (const Translation *translation = soleTranslation())
+    return {translating(*translation, pipeline.flags)};
   const FormatInfo &info = infoOf(format);
   CommandLine calls;
   if (!info.isReadByOpt())
-    calls.push_back(ToolCall::importing(format));
-  if (info.isReadByOpt() || !pipeline.arguments().empty()) {
-    // The passes run on the op that the import gives.
-    Pipeline passes = pipeline;
-    passes.flags |= info.rootOp.empty() ? 0 : Pipeline::NoImplicitModule;
-    calls.push_back({ToolCall::Opt, passes.arguments()});
-  }
+    calls.push_back(translating(info.importing, 0));
+  // The passes run on the op that the import gives.
+  Pipeline passes = pipeline;
+  passes.flags |= info.rootOp.empty() ? 0 : Pipeline::NoImplicitModule;
+  calls.push_back({ToolCall::Opt, passes.arguments()});
   if (pipeline.translation)
-    calls.push_back(ToolCall::exporting(*pipeline.translation));
+    calls.push_back(translating(infoOf(*pipeline.translation).exporting,
+                                passes.flags & (Pipeline::AllowUnregistered |
+                                                Pipeline::NoImplicitModule)));
   return calls;
 }
 
@@ -52,7 +84,8 @@ std::string Case::pack() const {
 
 Expected<Case> Case::unpack(StringRef bytes) {
   if (!bytes.contains('\n') ||
-      static_cast<uint8_t>(bytes[0]) >= allFormats().size())
+      static_cast<uint8_t>(bytes[0]) >= allFormats().size() ||
+      !infoOf(static_cast<Format>(bytes[0])).read)
     return createStringError("it holds no case");
   auto [flags, body] = bytes.drop_front().split('\n');
   Expected<Pipeline> pipeline = Pipeline::parse(flags);
@@ -63,7 +96,7 @@ Expected<Case> Case::unpack(StringRef bytes) {
 
 std::string Case::digest() const {
   std::string content = pipeline.str() + "\n";
-  if (format != Format::Text)
+  if (!infoOf(format).isText())
     return shortHash(content + body);
   for (const Token &token : tokenize(body))
     content += (token.text.rtrim('\r') + " ").str();

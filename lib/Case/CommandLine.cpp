@@ -7,16 +7,13 @@
 
 namespace mlirfuzz {
 
-ToolCall ToolCall::importing(Format format) {
-  return {Translate, {("--" + infoOf(format).importFlag).str()}};
-}
-
-ToolCall ToolCall::exporting(Format format) {
-  const FormatInfo &info = infoOf(format);
-  ToolCall call{Translate, {}};
-  if (!info.rootOp.empty())
-    call.arguments.emplace_back("--no-implicit-module");
-  call.arguments.push_back(("--" + info.exportFlag).str());
+ToolCall ToolCall::translating(const Translation &translation,
+                               ArrayRef<std::string> options) {
+  ToolCall call{Translate, {("--" + translation.flag).str()}};
+  for (const std::string &option : options)
+    if (llvm::is_contained(translation.options,
+                           StringRef(option).split('=').first))
+      call.arguments.push_back("--" + option);
   return call;
 }
 

@@ -2,6 +2,24 @@
 
 namespace mlirfuzz {
 
+static std::optional<StringRef> findValue(ArrayRef<std::string> given,
+                                          StringRef key) {
+  for (StringRef option : llvm::reverse(given))
+    if (option.split('=').first == key)
+      return option.split('=').second;
+  return std::nullopt;
+}
+
+StringRef FormatOptions::valueOf(StringRef key) const {
+  return findValue(given, key).value_or("");
+}
+
+bool FormatOptions::isOn(StringRef key, bool byDefault) const {
+  std::optional<StringRef> value = findValue(given, key);
+  return value ? *value != "0" && !value->equals_insensitive("false")
+               : byDefault;
+}
+
 ArrayRef<Format> allFormats() {
   static constexpr Format formats[] = {
 #define FORMAT(NAME) Format::NAME,
@@ -30,6 +48,23 @@ Format detectFormat(StringRef bytes) {
            return info.detect && info.detect(bytes);
          })
       .value_or(Format::Text);
+}
+
+Format formatAsReadBy(Format format, StringRef bytes) {
+  auto sharesReader = [&](const FormatInfo &info) {
+    return info.sharesReaderWith(infoOf(format));
+  };
+  Format announced = detectFormat(bytes);
+  return sharesReader(infoOf(announced)) ? announced
+                                         : *findFormat(sharesReader);
+}
+
+std::optional<Written>
+writeWith(function_ref<mlir::LogicalResult(raw_ostream &)> print) {
+  Written written;
+  llvm::raw_string_ostream os(written.bytes);
+  return succeeded(print(os)) ? std::optional(std::move(written))
+                              : std::nullopt;
 }
 
 std::optional<Format> detectAssembly(StringRef text) {

@@ -169,9 +169,10 @@ Error Reader::readContents() {
 
   std::string extension = path::extension(file).lower();
   // As for mlir-opt, only the first bytes tell text from bytecode.
-  Format format = findFormat([&](const FormatInfo &info) {
-                    return !info.isReadByOpt() && info.extension == extension;
-                  }).value_or(detectFormat(*bytes));
+  Format format =
+      findFormat([&](const FormatInfo &info) {
+        return !info.importing.flag.empty() && info.extension == extension;
+      }).value_or(detectFormat(*bytes));
   if (format != Format::Text || isArtifact(file)) {
     add(decodeArtifact(*bytes, format));
     return Error::success();

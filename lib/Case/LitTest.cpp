@@ -12,7 +12,7 @@ std::optional<std::string> argumentsOfCommand(StringRef command) {
     std::optional<StringRef> arguments = findArguments(part, ToolCall::Opt);
     if (!arguments && !all)
       continue;
-    if (!arguments && findTranslation(part))
+    if (!arguments && findArguments(part, ToolCall::Translate))
       *all += " | " + part.str();
     // One command line cannot hold both kinds of pipeline.
     if (!arguments || (all && (StringRef(*all).contains("-pass-pipeline") ||

@@ -25,9 +25,7 @@ static bool isDropped(StringRef name) {
       "mlir-use-nameloc",    "mlir-diagnostic-",      "verify-diagnostics",
       "split-input-file",    "output-split-",         "dump-pass-pipeline",
       "run-reproducer",      "emit-bytecode-version", "debug-only"};
-  return name == "o" || name == "debug" || findFormat([&](auto &info) {
-           return info.importFlag == name && !name.empty();
-         }) ||
+  return name == "o" || name == "debug" ||
          llvm::any_of(prefixes,
                       [&](StringRef p) { return name.starts_with(p); });
 }
@@ -122,16 +120,21 @@ static Error parseTextual(StringRef text, std::vector<std::string> nest,
   return Error::success();
 }
 
-std::optional<Format> findTranslation(StringRef command) {
-  SmallVector<StringRef> words;
-  llvm::SplitString(
-      findArguments(command.split('|').first, ToolCall::Translate).value_or(""),
-      words);
-  return findFormat([&](const FormatInfo &info) {
-    return !info.exportFlag.empty() && llvm::any_of(words, [&](StringRef word) {
-      return word.ltrim('-') == info.exportFlag;
-    });
-  });
+/// Returns whether `flag`, without its dashes, is one of a translation's.
+static bool addTranslationFlag(StringRef flag, Pipeline &pipeline) {
+  StringRef name = flag.split('=').first;
+  for (Format format : allFormats()) {
+    const FormatInfo &info = infoOf(format);
+    if (name == info.exporting.flag)
+      pipeline.translation = format;
+    else if (llvm::is_contained(info.importing.options, name) ||
+             llvm::is_contained(info.exporting.options, name))
+      pipeline.formatOptions.push_back(printable(flag));
+    else if (name != info.importing.flag)
+      continue;
+    return true;
+  }
+  return false;
 }
 
 static Error parseFlags(StringRef text, Pipeline &pipeline) {
@@ -139,16 +142,22 @@ static Error parseFlags(StringRef text, Pipeline &pipeline) {
   llvm::StringSaver saver(allocator);
   SmallVector<const char *> words;
   llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  bool ended = false;
+  bool ended = false,
+       inTranslate = text.split('|').first.contains("-translate ");
   for (size_t index = 0; index < words.size() && !ended; ++index) {
     StringRef word = words[index];
-    if (word == "|")
-      pipeline.translation = findTranslation(
-          llvm::join(ArrayRef(words).drop_front(index + 1), " "));
+    if (word == "|" && index + 1 < words.size() && !pipeline.translation) {
+      bool wasInTranslate = std::exchange(
+          inTranslate,
+          findArguments(words[index + 1], ToolCall::Translate).has_value());
+      if (inTranslate ||
+          (wasInTranslate && findArguments(words[index + 1], ToolCall::Opt)))
+        continue;
+    }
     if (word.starts_with("|") || word.starts_with("&") || word.starts_with("#"))
       break;
     ended = word.consume_back(";");
-    if (!word.starts_with("-") || word.ltrim('-').empty())
+    if (!word.starts_with("-") || word.ltrim('-').split('=').first.empty())
       continue;
     auto [name, value] = word.ltrim('-').split('=');
     bool isOff = value == "0" || value.equals_insensitive("false");
@@ -168,7 +177,8 @@ static Error parseFlags(StringRef text, Pipeline &pipeline) {
       std::vector<std::string> nest(hasRoot ? 0 : 1, "builtin.module");
       if (Error error = parseTextual(value, nest, pipeline))
         return error;
-    } else if (!isDropped(name)) {
+    } else if (!isDropped(name) &&
+               !addTranslationFlag(word.ltrim('-'), pipeline)) {
       if (Error error = addStep(pipeline, name, value, {}))
         return error;
     }
@@ -228,8 +238,12 @@ std::vector<std::string> Pipeline::arguments() const {
 }
 
 std::string Pipeline::str() const {
-  return quoteFlags(arguments()) +
-         (translation ? " | " + ToolCall::exporting(*translation).str() : "");
+  std::vector<std::string> words = arguments();
+  if (translation)
+    words.push_back(("-" + infoOf(*translation).exporting.flag).str());
+  for (const std::string &option : formatOptions)
+    words.push_back("-" + option);
+  return quoteFlags(words);
 }
 
 llvm::json::Value toJSON(const Pipeline &pipeline) { return pipeline.str(); }

@@ -69,6 +69,11 @@ Error checkSafeOption(StringRef key) {
   return isUnsafeOption(key) ? refuse("'" + key + "='") : Error::success();
 }
 
+Error refuseAttribute(StringRef name) {
+  return createStringError("refused: the attribute '" + name +
+                           "' makes the translation open a file; remove it");
+}
+
 /// `printed` has pipelines as MLIR prints them, with the value of each option.
 static Error checkPrinted(StringRef printed) {
   // An option that is not set, or is only a switch, names nothing.
@@ -96,6 +101,10 @@ Error checkSafeForOtherProgram(const Case &testCase) {
   if (Error error = checkSafe(testCase.pipeline))
     return error;
   for (const std::string &body : {testCase.body, unescape(testCase.body)}) {
+    if (std::optional<Format> format = testCase.pipeline.translation)
+      if (StringRef name = infoOf(*format).unsafeAttribute;
+          !name.empty() && StringRef(body).contains(name))
+        return refuseAttribute(name);
     if (StringRef(body).contains(kOpThatRunsPasses) &&
         !testCase.pipeline.steps.empty())
       return createStringError(

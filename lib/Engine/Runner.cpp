@@ -16,8 +16,11 @@ public:
       : target(target), audited(audited) {
     // What is made on first use would be made again after each crash.
     PassCatalog::get();
-    // Collecting the canonicalizer's patterns is the slowest of that.
-    if (!target.pipeline)
+    // The slowest of that are a translation's dialects and the canonicalizer's
+    // patterns.
+    if (target.pipeline)
+      workspace.prepareFor(llvm::cantFail(target.decode("")));
+    else
       execute(workspace,
               {Format::Text, {{{"canonicalize", {}, {"builtin.module"}}}}, ""});
   }
@@ -100,7 +103,7 @@ RunResult Runner::Running::audit(StringRef input) {
   auto growth = [&] {
     size_t before = __sanitizer_get_current_allocated_bytes();
     {
-      Workspace fresh(Workspace::Mode::Fresh);
+      Workspace fresh(*testCase);
       result.stage = execute(fresh, *testCase).stage;
     }
     return static_cast<int64_t>(__sanitizer_get_current_allocated_bytes() -
@@ -124,7 +127,7 @@ Runner::Runner(const Target &target)
 static RunResult resultOf(Reply<RunResult> reply) {
   if (reply.answer)
     return std::move(*reply.answer);
-  if (reply.crash)
+  if (reply.crash && reply.crash->isInMLIR())
     return {reply.crash->cause == Crash::Hang ? RunResult::Slow
                                               : RunResult::Crash,
             reply.crash->key()};

@@ -20,8 +20,7 @@ const Target *findTarget(StringRef name) {
 }
 
 bool Target::takes(Format other) const {
-  return other == format ||
-         (infoOf(format).isReadByOpt() && infoOf(other).isReadByOpt());
+  return infoOf(format).sharesReaderWith(infoOf(other));
 }
 
 double Target::timeLimit(StringRef input) const {
@@ -32,11 +31,18 @@ double Target::timeLimit(StringRef input) const {
 
 /// Gives `testCase` the target's pipeline, if it has one.
 static void imposePipeline(const Target &target, Case &testCase) {
-  if (!target.pipeline || testCase.format != Format::Text)
+  if (!target.pipeline || !infoOf(testCase.format).isText())
     return;
-  unsigned flags = testCase.pipeline.flags & Pipeline::AllowUnregistered;
-  testCase.pipeline = llvm::cantFail(Pipeline::parse(*target.pipeline));
-  testCase.pipeline.flags |= flags;
+  Pipeline imposed = llvm::cantFail(Pipeline::parse(*target.pipeline));
+  imposed.flags |= testCase.pipeline.flags & Pipeline::AllowUnregistered;
+  const Translation &translation = imposed.translation
+                                       ? infoOf(*imposed.translation).exporting
+                                       : infoOf(testCase.format).importing;
+  for (const std::string &option : testCase.pipeline.formatOptions)
+    if (llvm::is_contained(translation.options,
+                           StringRef(option).split('=').first))
+      imposed.formatOptions.push_back(option);
+  testCase.pipeline = std::move(imposed);
 }
 
 Expected<Case> Target::decode(StringRef input) const {
@@ -46,11 +52,7 @@ Expected<Case> Target::decode(StringRef input) const {
     Expected<std::string> binary = info.assembly->assemble(input);
     return binary ? Case::decode(*binary, format) : binary.takeError();
   }
-  Format announced = detectFormat(input);
-  Expected<Case> testCase =
-      Case::decode(input, takes(announced)     ? announced
-                          : info.isReadByOpt() ? Format::Text
-                                               : format);
+  Expected<Case> testCase = Case::decode(input, formatAsReadBy(format, input));
   if (testCase)
     imposePipeline(*this, *testCase);
   return testCase;

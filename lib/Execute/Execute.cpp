@@ -1,5 +1,6 @@
 #include "mlirfuzz/Execute/Execute.h"
 
+#include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Execute/Oracle.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Fault/Probe.h"
@@ -10,51 +11,85 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-static OwnedOp readInput(Workspace &workspace, const Case &testCase,
-                         bool useCache) {
-  bool implicitModule = !testCase.pipeline.has(Pipeline::NoImplicitModule);
-  if (useCache && implicitModule) {
-    probe().stage = Stage::Verify;
-    ModuleOp module = workspace.load(testCase.body);
-    return module ? module->clone() : nullptr;
-  }
-  probe().stage = Stage::Parse;
-  OwnedOp root =
-      workspace.parse(testCase.body, testCase.format, implicitModule);
-  if (!root)
-    return nullptr;
-  probe().stage = Stage::Verify;
-  return succeeded(verify(*root)) ? std::move(root) : nullptr;
-}
-
-static void printOutput(Operation *root, const Pipeline &pipeline) {
-  if (pipeline.has(Pipeline::EmitBytecode)) {
-    writeBytecode(root);
-    return;
-  }
-  OpPrintingFlags flags;
-  flags.printGenericOpForm(pipeline.has(Pipeline::PrintGeneric))
-      .enableDebugInfo(pipeline.has(Pipeline::PrintLocations))
-      .assumeVerified(!pipeline.has(Pipeline::NoVerifyEach));
-  root->print(llvm::nulls(), flags);
-}
-
-static LogicalResult translate(Operation *root, Format format) {
-  probe() = {Stage::Translate};
-  const FormatInfo &info = infoOf(format);
-  if (!info.rootOp.empty() && root->getName().getStringRef() != info.rootOp)
-    return root->emitError() << "expected a '" << info.rootOp << "' op";
-  return success(info.write(root).has_value());
-}
-
 static Outcome applyOracles(const FinishedRun &run, Outcome outcome) {
   for (const Oracle &oracle : allOracles())
     if ((outcome.fault = oracle.check(run))) {
       const Failure &failure = outcome.fault->failure;
-      outcome.fault->log = failure.name + ": " + failure.message + "\n";
+      outcome.fault->log =
+          failure.name + ": " + failure.message + "\n" + outcome.fault->log;
       outcome.stage = outcome.fault->activity.stage;
       break;
     }
+  return outcome;
+}
+
+/// Sets `root` to the valid input, or returns how the run ends without one.
+static std::optional<Outcome> readInput(Workspace &workspace,
+                                        const Case &testCase, bool useCache,
+                                        OwnedOp &root) {
+  const FormatInfo &info = infoOf(testCase.format);
+  if (useCache && testCase.formatOptions().implicitModule) {
+    probe().stage = Stage::Verify;
+    if (ModuleOp module = workspace.load(testCase.body))
+      root = module->clone();
+    return root ? std::nullopt
+                : std::optional<Outcome>(
+                      {probe().stage, workspace.takeError().message});
+  }
+  if (info.validatesFirst) {
+    probe().stage = Stage::Validate;
+    if (std::string flaw = info.validate(testCase.body); !flaw.empty())
+      return Outcome{Stage::Parse, std::move(flaw)};
+  }
+  // After the validator, a crash is one on valid input.
+  probe().stage = info.validatesFirst ? Stage::Translate : Stage::Parse;
+  if (!(root = workspace.parse(testCase.body, testCase.format,
+                               testCase.formatOptions())))
+    return Outcome{probe().stage, workspace.takeError().message};
+  probe().stage = info.validatesFirst ? Stage::VerifyOutput : Stage::Verify;
+  if (succeeded(verify(*root)))
+    return std::nullopt;
+  Workspace::Diagnostic error = workspace.takeError();
+  return applyOracles({workspace, testCase, *root, &error},
+                      {Stage::Verify, error.message});
+}
+
+static std::string printOutput(Operation *root, const Pipeline &pipeline,
+                               bool keep) {
+  if (pipeline.has(Pipeline::EmitBytecode))
+    return writeBytecode(root);
+  OpPrintingFlags flags;
+  flags.printGenericOpForm(pipeline.has(Pipeline::PrintGeneric))
+      .enableDebugInfo(pipeline.has(Pipeline::PrintLocations))
+      .assumeVerified(!pipeline.has(Pipeline::NoVerifyEach));
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  root->print(keep ? os : llvm::nulls(), flags);
+  return text;
+}
+
+static bool hasAttribute(Operation *root, StringRef name) {
+  return !name.empty() && root->walk([&](Operation *op) {
+                                return WalkResult(failure(
+                                    op->getDiscardableAttr(name) != nullptr));
+                              })
+                              .wasInterrupted();
+}
+
+static Outcome translate(Workspace &workspace, const Case &testCase,
+                         Operation *root) {
+  probe() = {Stage::Translate};
+  const FormatInfo &info = infoOf(*testCase.pipeline.translation);
+  if (hasAttribute(root, info.unsafeAttribute))
+    return {Stage::Setup, toString(refuseAttribute(info.unsafeAttribute))};
+  if (!info.rootOp.empty() && root->getName().getStringRef() != info.rootOp)
+    return {Stage::Translate, ("expected a '" + info.rootOp + "' op").str()};
+  std::optional<Written> written = info.write(root, testCase.formatOptions());
+  if (!written)
+    return {Stage::Translate, workspace.takeError().message};
+  Outcome outcome = applyOracles(
+      {workspace, testCase, root, nullptr, nullptr, &*written}, {Stage::Done});
+  outcome.output = std::move(written->bytes);
   return outcome;
 }
 
@@ -64,13 +99,15 @@ Outcome execute(Workspace &workspace, const Case &testCase,
   const Pipeline &pipeline = testCase.pipeline;
   if (Error error = PassCatalog::get().check(pipeline))
     return {Stage::Setup, toString(std::move(error))};
+  workspace.prepareFor(testCase);
   workspace.context().allowUnregisteredDialects(
       pipeline.has(Pipeline::AllowUnregistered));
   workspace.takeError();
 
-  OwnedOp root = readInput(workspace, testCase, options.useCache);
-  if (!root)
-    return {probe().stage, workspace.takeError().message};
+  OwnedOp root;
+  if (std::optional<Outcome> end =
+          readInput(workspace, testCase, options.useCache, root))
+    return std::move(*end);
 
   if (options.beforePasses)
     options.beforePasses(*root);
@@ -79,21 +116,25 @@ Outcome execute(Workspace &workspace, const Case &testCase,
     // If no pass has started, the pipeline itself is at fault.
     if (error.isRefusal || probe().pass.empty())
       return {Stage::Setup, error.message};
-    return applyOracles({workspace, testCase, *root, &error},
+    return applyOracles({workspace, testCase, *root, nullptr, &error},
                         {Stage::Pass, error.message, probe().pass.str()});
   }
   if (options.afterPasses)
     options.afterPasses(*root);
 
-  if (options.print) {
+  std::string printed;
+  if (options.print && !(pipeline.translation && testCase.soleTranslation())) {
     probe() = {Stage::Print};
-    printOutput(*root, pipeline);
+    printed = printOutput(*root, pipeline, options.keepOutput);
   }
-  if (pipeline.translation && failed(translate(*root, *pipeline.translation)))
-    return {Stage::Translate, workspace.takeError().message};
-  Outcome outcome =
-      applyOracles({workspace, testCase, *root, nullptr}, {Stage::Done});
-  if (!outcome.fault)
+  Outcome outcome = pipeline.translation
+                        ? translate(workspace, testCase, *root)
+                        : applyOracles({workspace, testCase, *root},
+                                       {Stage::Done, "", "", std::nullopt,
+                                        std::move(printed)});
+  if (!options.keepOutput)
+    outcome.output.clear();
+  if (outcome.stage == Stage::Done)
     probe() = {Stage::Done};
   return outcome;
 }

@@ -5,6 +5,7 @@
 #include "mlirfuzz/Execute/Project.h"
 #include "mlirfuzz/Fault/Probe.h"
 #include "mlirfuzz/Internals/PrivateState.h"
+#include "mlirfuzz/Support/Installation.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -20,9 +21,23 @@ const DialectRegistry &projectRegistry() {
   return registry;
 }
 
-Workspace::Workspace(Mode mode)
-    : mode(mode),
-      mlirContext(projectRegistry(), MLIRContext::Threading::DISABLED) {
+/// Upstream's mlir-translate has only the dialects of the translation. What a
+/// project's own has is not known, so there they are added to the project's.
+static const DialectRegistry &registryFor(const Case &testCase) {
+  static const DialectRegistry none;
+  const Translation *translation = testCase.soleTranslation();
+  return translation && translation->addDialects &&
+                 llvm::sys::path::filename(stockOptPath())
+                     .starts_with("mlir-opt")
+             ? none
+             : projectRegistry();
+}
+
+Workspace::Workspace(const Case &testCase)
+    : Workspace(Mode::Fresh, registryFor(testCase)) {}
+
+Workspace::Workspace(Mode mode, const DialectRegistry &registry)
+    : mode(mode), mlirContext(registry, MLIRContext::Threading::DISABLED) {
   probeFolds();
   guardPassOptions();
   mlirContext.registerActionHandler(
@@ -50,8 +65,23 @@ Workspace::Workspace(Mode mode)
 // The probe points at names that the context owns.
 Workspace::~Workspace() { probe() = {probe().stage}; }
 
-OwnedOp Workspace::parse(StringRef body, Format format, bool implicitModule) {
-  return infoOf(format).read(body, mlirContext, implicitModule);
+void Workspace::prepareFor(const Case &testCase) {
+  std::optional<Format> output = testCase.pipeline.translation;
+  for (const Translation *translation :
+       {&infoOf(testCase.format).importing,
+        output ? &infoOf(*output).exporting : nullptr})
+    if (translation && translation->addDialects &&
+        !llvm::is_contained(prepared, translation)) {
+      prepared.push_back(translation);
+      DialectRegistry registry;
+      translation->addDialects(registry);
+      mlirContext.appendDialectRegistry(registry);
+    }
+}
+
+OwnedOp Workspace::parse(StringRef body, Format format,
+                         const FormatOptions &options) {
+  return infoOf(format).read(body, mlirContext, options);
 }
 
 ModuleOp Workspace::load(StringRef body) {

@@ -3,9 +3,9 @@
 namespace mlirfuzz {
 
 ArrayRef<StringRef> namesOf(Stage) {
-  static constexpr StringRef names[] = {"setup",     "parse",         "verify",
-                                        "pass",      "verify-output", "print",
-                                        "translate", "oracle",        "done"};
+  static constexpr StringRef names[] = {
+      "setup",         "validate", "parse",     "verify", "pass",
+      "verify-output", "print",    "translate", "oracle", "done"};
   return names;
 }
 

@@ -73,11 +73,13 @@ bool Harness::settle(StringRef input, const Worker::Result &result) {
 }
 
 Stage Harness::runHere(StringRef input, Workspace::Mode mode) {
-  if (mode == Workspace::Mode::Fresh || !workspace || !workspace->isReused() ||
-      ++runsInWorkspace % kRunsOfContext == 0)
+  Expected<Case> testCase = target.decode(input);
+  if (mode == Workspace::Mode::Fresh && testCase)
+    workspace.emplace(*testCase);
+  else if (!workspace || !workspace->isReused() ||
+           ++runsInWorkspace % kRunsOfContext == 0)
     workspace.emplace(mode);
 
-  Expected<Case> testCase = target.decode(input);
   llvm::fill(coverageCounters(), 0);
   auto beforePasses = [&](mlir::Operation *) {
     if (target.passesUnderTest)

@@ -16,6 +16,7 @@ void reduceOptions(Case &testCase, Chooser &chooser, Workspace &) {
   for (unsigned flag = 1; flag <= Pipeline::LastFlag; flag <<= 1)
     if ((testCase.pipeline.flags & flag) && chooser.take())
       testCase.pipeline.flags &= ~flag;
+  eraseChosen(testCase.pipeline.formatOptions, chooser);
   if (testCase.pipeline.translation && chooser.take())
     testCase.pipeline.translation.reset();
 }
@@ -23,7 +24,7 @@ void reduceOptions(Case &testCase, Chooser &chooser, Workspace &) {
 /// Replaces the IR with what the first pass makes of it.
 void runFirstPass(Case &testCase, Chooser &chooser, Workspace &workspace) {
   std::vector<PassStep> &steps = testCase.pipeline.steps;
-  if (steps.size() < 2 || !chooser.take())
+  if (steps.size() < (testCase.pipeline.translation ? 1 : 2) || !chooser.take())
     return;
   Case first{
       testCase.format, {{steps[0]}, testCase.pipeline.flags}, testCase.body};

@@ -4,13 +4,18 @@
 
 namespace mlirfuzz {
 
-/// A fault after the reader needs no bytecode, and text reduces further.
+/// A fault after the reader needs no binary form, and text reduces further.
 void convertToText(Case &testCase, Chooser &chooser, Workspace &workspace) {
-  if (testCase.format == Format::Text ||
-      !infoOf(testCase.format).isReadByOpt() || !chooser.take())
+  const FormatInfo &info = infoOf(testCase.format);
+  if (info.isText() || !(info.isReadByOpt() || info.toText) || !chooser.take())
     return;
-  if (OwnedOp root = workspace.parse(testCase.body))
+  if (info.toText) {
+    if (auto text = llvm::expectedToOptional(info.toText(testCase.body)))
+      testCase = {formatAsReadBy(testCase.format, *text), testCase.pipeline,
+                  *text};
+  } else if (OwnedOp root = workspace.parse(testCase.body)) {
     testCase = {Format::Text, testCase.pipeline, printGeneric(*root)};
+  }
 }
 
 void useCustomSyntax(Case &testCase, Chooser &chooser, Workspace &workspace) {

@@ -68,7 +68,9 @@ std::string renderMarkdown(const ReportEntry &entry,
 
   os << "\n## Reproducer\n\n"
      << code(entry.file) << ":\n\n"
-     << block(entry.isEncoded ? "shell" : "mlir", entry.reproducer)
+     << block(entry.isEncoded ? "shell"
+                              : StringRef(entry.file).rsplit('.').second,
+              entry.reproducer)
      << block("shell", entry.command) << "## Expected behavior\n\n"
      << expectation(activity) << "\n\n## Actual behavior\n\n";
   if (!blame.function.empty())

@@ -37,7 +37,7 @@ ReportEntry ReportEntry::load(const Store &store, Finding finding) {
     return entry;
   entry.file = Store::fileName(which, *testCase);
   entry.reproducer = testCase->encode();
-  entry.isEncoded = testCase->format != Format::Text ||
+  entry.isEncoded = !infoOf(testCase->format).isText() ||
                     printable(entry.reproducer) != entry.reproducer;
   if (entry.isEncoded)
     entry.reproducer = commandThatWrites(*testCase, entry.file);

@@ -13,13 +13,16 @@ ArrayRef<StringRef> namesOf(Status) {
 }
 
 /// The target whose job a fault at `stage` is.
-static StringRef targetFor(Stage stage, Format format) {
-  const FormatInfo &info = infoOf(format);
+static StringRef targetFor(Stage stage, const Case &testCase) {
+  if (stage == Stage::Translate && testCase.pipeline.translation)
+    return infoOf(*testCase.pipeline.translation).exporting.target;
+  const FormatInfo &info = infoOf(testCase.format);
   if (info.isReadByOpt() &&
       (stage == Stage::Pass || stage == Stage::VerifyOutput))
     return "passes";
-  return format == Format::Text && stage == Stage::Verify ? "verifier"
-                                                          : info.target;
+  return testCase.format == Format::Text && stage == Stage::Verify
+             ? "verifier"
+             : info.importing.target;
 }
 
 Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
@@ -34,7 +37,7 @@ Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
                        StringRef(fault.blame.file).starts_with("mlir/test/");
   finding.origin = std::move(origin);
   if (finding.origin.target.empty())
-    finding.origin.target = targetFor(fault.activity.stage, testCase.format);
+    finding.origin.target = targetFor(fault.activity.stage, testCase);
   finding.origin.foundWith = finding.mark.checkedWith = mlirVersion();
   finding.extension = testCase.extension();
   finding.original = CaseRecord::of(testCase);

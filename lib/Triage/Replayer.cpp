@@ -71,7 +71,7 @@ public:
 
 private:
   static Outcome executeAlone(const Case &testCase) {
-    Workspace workspace(Workspace::Mode::Fresh);
+    Workspace workspace(testCase);
     Outcome outcome = execute(workspace, testCase);
     // For a crash while the context is destroyed.
     probe().stage = outcome.stage;
@@ -105,6 +105,12 @@ Replay Replayer::interpret(Reply<Answer> reply) {
         {Stage::Pass,
          "MLIR exits: " + StringRef(reply.log).trim().take_back(200).str()}};
   Replay replay;
+  if (reply.crash && !reply.crash->isInMLIR())
+    return {{Stage::Setup,
+             "the format's own reader, which is not part of MLIR, " +
+                 std::string(reply.crash->cause == Crash::Hang ? "hangs"
+                                                               : "crashes") +
+                 " on it"}};
   if (reply.crash) {
     replay.fault = diagnoseCrash(*reply.crash, reply.log, symbolizer);
     replay.stage = replay.fault->activity.stage;

@@ -97,7 +97,7 @@ static const CaseRecord &recordOf(const Finding &finding, Store::Which which) {
 static Expected<Case> readCase(const std::string &stem,
                                const Pipeline &pipeline) {
   std::optional<Format> format = findFormat([&](const FormatInfo &info) {
-    return fs::exists(stem + info.extension);
+    return info.read && fs::exists(stem + info.extension);
   });
   if (!format)
     return createStringError(stem + ".* is missing");
@@ -110,7 +110,7 @@ static Expected<Case> readCase(const std::string &stem,
                                 : Case::decode(*bytes, *format);
   if (!testCase)
     return llvm::createFileError(file, testCase.takeError());
-  if (*format != Format::Text)
+  if (!infoOf(*format).isText())
     testCase->pipeline = pipeline;
   return testCase;
 }

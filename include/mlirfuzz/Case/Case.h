@@ -25,6 +25,11 @@ struct Case {
 
   /// What runs the case on stock MLIR.
   CommandLine commandLine() const;
+  /// The translation, if one call of mlir-translate runs the case; else null.
+  const Translation *soleTranslation() const;
+  FormatOptions formatOptions() const {
+    return {pipeline.formatOptions, !pipeline.has(Pipeline::NoImplicitModule)};
+  }
 
   /// The whole case as one file, as a campaign's queue stores it.
   std::string pack() const;
@@ -41,8 +46,9 @@ struct Case {
   }
 };
 
-/// Splits text into the flags of its leading RUN line, if any, and the rest.
-std::pair<StringRef, StringRef> splitRunLine(StringRef text);
+/// Splits text into the command of its leading RUN line, if any, and the rest.
+std::pair<StringRef, StringRef> splitRunLine(StringRef text,
+                                             Format format = Format::Text);
 
 } // namespace mlirfuzz
 

@@ -12,9 +12,10 @@ struct ToolCall {
   /// Without the input and the output.
   std::vector<std::string> arguments;
 
-  /// The calls of mlir-translate that read and write `format`.
-  static ToolCall importing(Format format);
-  static ToolCall exporting(Format format);
+  /// The call of mlir-translate for `translation`, with those of `options` that
+  /// are its own.
+  static ToolCall translating(const Translation &translation,
+                              ArrayRef<std::string> options = {});
 
   /// For a shell. `file` is quoted already; without one, it reads a pipe.
   std::string str(StringRef file = "") const;

@@ -48,11 +48,14 @@ struct Pipeline {
   unsigned flags = 0;
   /// The format that mlir-translate is to write in the end.
   std::optional<Format> translation;
+  /// The options of that translation and of the input's import. Each is `key`
+  /// or `key=value`.
+  std::vector<std::string> formatOptions;
 
-  /// Reads what a user gives: mlir-opt's flags, `builtin.module(...)`, or
-  /// `pass,pass`. Flags that only shape logs and output files are dropped, as
-  /// are file names and whatever follows a shell operator, but for a pipe into
-  /// a translation.
+  /// Reads what a user gives: the flags of mlir-opt and mlir-translate,
+  /// `builtin.module(...)`, or `pass,pass`. Flags that only shape logs and
+  /// output files are dropped, as are file names and whatever follows a shell
+  /// operator, but for the pipes that Case::commandLine() has.
   static Expected<Pipeline> parse(StringRef text);
 
   bool has(Flag flag) const { return flags & flag; }
@@ -62,7 +65,8 @@ struct Pipeline {
   std::string textualPipeline() const;
   /// The arguments for mlir-opt.
   std::vector<std::string> arguments() const;
-  /// The arguments and the translation, for a shell. parse() reads them back.
+  /// Those and the flags of the translations, for a shell. parse() reads them
+  /// back.
   std::string str() const;
 
   template <typename Self, typename Visit>
@@ -70,6 +74,7 @@ struct Pipeline {
     visit("steps", self.steps);
     visit("flags", self.flags);
     visit("translation", self.translation);
+    visit("format_options", self.formatOptions);
   }
 };
 
@@ -77,9 +82,6 @@ struct Pipeline {
 llvm::json::Value toJSON(const Pipeline &pipeline);
 bool fromJSON(const llvm::json::Value &value, Pipeline &out,
               llvm::json::Path path);
-
-/// The format that a shell command writes, if it is a call of mlir-translate.
-std::optional<Format> findTranslation(StringRef command);
 
 } // namespace mlirfuzz
 

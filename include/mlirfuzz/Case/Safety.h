@@ -22,6 +22,9 @@ Error checkSafe(const Pipeline &pipeline);
 Error checkSafePass(StringRef name);
 Error checkSafeOption(StringRef key);
 
+/// The error for IR that has a FormatInfo::unsafeAttribute.
+Error refuseAttribute(StringRef name);
+
 /// Another program makes no second check, so this also fails if the input could
 /// ask for any pass.
 Error checkSafeForOtherProgram(const Case &testCase);

@@ -13,14 +13,15 @@ struct Target {
   Format format;
   /// The flags that every input runs with; none if each brings its own.
   std::optional<StringRef> pipeline;
-  /// Whether the passes are what is under test. Then coverage counts only from
-  /// the first pass on, and inputs that do not verify are not kept.
+  /// Whether what follows the verifier is under test: passes or a translation.
+  /// Then coverage counts only from there on, and inputs that do not verify are
+  /// not kept.
   bool passesUnderTest;
   MutatorFactory makeMutator;
   /// The folders of the harvest that hold its seeds.
   std::vector<StringRef> harvest;
 
-  /// Whether it can run a case in `other`. Text and bytecode go for each other.
+  /// Whether it can run a case in `other`. One reader may take several formats.
   bool takes(Format other) const;
   /// The CPU seconds after which a run of `input` is stopped.
   double timeLimit(StringRef input) const;

@@ -17,6 +17,8 @@ struct ExecuteOptions {
   function_ref<void(mlir::Operation *)> beforePasses;
   /// Called with the valid output of the last pass.
   function_ref<void(mlir::Operation *)> afterPasses;
+  /// Whether to return what the stock tools would write.
+  bool keepOutput = false;
 };
 
 /// How running a case ended, when it did not crash.
@@ -29,6 +31,8 @@ struct Outcome {
   std::string pass;
   /// What an oracle has found.
   std::optional<Fault> fault;
+  /// With `keepOutput`, once the stage is Done.
+  std::string output;
 
   template <typename Self, typename Visit>
   static void fields(Self &self, Visit visit) {
@@ -36,6 +40,7 @@ struct Outcome {
     visit("error", self.error);
     visit("pass", self.pass);
     visit("fault", self.fault);
+    visit("output", self.output);
   }
 };
 

@@ -8,14 +8,17 @@
 
 namespace mlirfuzz {
 
-/// A valid input after its passes have run.
+/// An input that MLIR has taken as far as it can.
 struct FinishedRun {
   Workspace &workspace;
   const Case &testCase;
   /// The IR as the passes have left it.
   mlir::Operation *root;
-  /// The error of the pass manager; null if it has succeeded.
-  const Workspace::Diagnostic *passError;
+  /// The first error of the import's verification, or of the pass manager; null
+  /// if there was none.
+  const Workspace::Diagnostic *importError = nullptr, *passError = nullptr;
+  /// What the translation has written; null if there is none.
+  const Written *written = nullptr;
 };
 
 struct Oracle {

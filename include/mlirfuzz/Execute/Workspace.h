@@ -4,6 +4,7 @@
 #define MLIRFUZZ_EXECUTE_WORKSPACE_H
 
 #include "mlirfuzz/Case/Case.h"
+#include "mlirfuzz/Execute/Project.h"
 
 #include "mlir/Pass/PassManager.h"
 
@@ -18,15 +19,20 @@ public:
     /// only ever grows, so its owner must replace it from time to time.
     Reused
   };
-  explicit Workspace(Mode mode);
+  explicit Workspace(Mode mode) : Workspace(mode, projectRegistry()) {}
+  /// A fresh one with the dialects that the stock tool has for `testCase`.
+  explicit Workspace(const Case &testCase);
   ~Workspace();
 
   mlir::MLIRContext &context() { return mlirContext; }
   bool isReused() const { return mode == Mode::Reused; }
 
+  /// Adds the dialects and interfaces that the case's translations need.
+  void prepareFor(const Case &testCase);
+
   /// Does not verify.
   OwnedOp parse(StringRef body, Format format = Format::Text,
-                bool implicitModule = true);
+                const FormatOptions &options = {});
 
   /// The module for `body` if it parses and verifies, else null. It stays
   /// alive until the next call of remember().
@@ -57,6 +63,7 @@ public:
   bool recover();
 
 private:
+  Workspace(Mode mode, const mlir::DialectRegistry &registry);
   std::unique_ptr<mlir::PassManager> buildPassManager(const Pipeline &pipeline,
                                                       mlir::Operation *root);
   mlir::LogicalResult run(mlir::PassManager *manager, mlir::Operation *root);
@@ -66,6 +73,7 @@ private:
   mlir::DiagnosticEngine::HandlerID lastHandler;
   Diagnostic firstError;
   bool insidePassManager = false;
+  SmallVector<const Translation *> prepared;
   llvm::StringMap<OwnedOp> modules;
   std::pair<std::string, OwnedOp> remembered;
   llvm::StringMap<std::unique_ptr<mlir::PassManager>> passManagers;

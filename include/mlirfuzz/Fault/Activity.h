@@ -10,6 +10,8 @@ namespace mlirfuzz {
 /// The stages of running a case, in order.
 enum class Stage : uint8_t {
   Setup,
+  /// A library of the format's own, which is not MLIR, is reading the input.
+  Validate,
   Parse,
   Verify,
   Pass,

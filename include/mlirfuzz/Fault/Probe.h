@@ -33,6 +33,7 @@ public:
   void take();
   /// The pattern is a C++ name, with its template arguments.
   Activity activity() const;
+  Stage getStage() const { return stage; }
   /// Equal for equal activities. Allocates nothing.
   uint64_t hash() const;
 

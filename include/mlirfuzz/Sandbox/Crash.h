@@ -45,6 +45,8 @@ struct Crash {
   size_t framesOfRuntime() const { return cause == Sanitizer ? 4 : 0; }
 
   FaultKey key() const;
+  /// If not, it is no finding.
+  bool isInMLIR() const { return probe.getStage() != Stage::Validate; }
 };
 
 } // namespace mlirfuzz

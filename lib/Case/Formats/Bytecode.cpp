@@ -7,9 +7,11 @@
 
 namespace mlirfuzz {
 
-static std::optional<std::string> write(mlir::Operation *op) {
+static std::optional<Written> write(mlir::Operation *op,
+                                    const FormatOptions &) {
   std::string bytes = writeBytecode(op);
-  return bytes.empty() ? std::nullopt : std::optional(std::move(bytes));
+  return bytes.empty() ? std::nullopt
+                       : std::optional(Written{std::move(bytes)});
 }
 
 /// Entries are found by their index, so they can be emptied but not removed.
@@ -55,10 +57,12 @@ static std::vector<std::string> makeSeeds(mlir::ModuleOp module,
 }
 
 FormatInfo describeBytecode() {
-  FormatInfo info{"bytecode", ".mlirbc", "bytecode"};
+  FormatInfo info{"bytecode", ".mlirbc"};
+  info.importing.target = "bytecode";
   info.detect = [](StringRef bytes) { return bytes.starts_with("ML\xefR"); };
-  info.read = parseIR;
+  info.read = describeText().read;
   info.write = write;
+  info.roundTrips = true;
   info.dictionary = "mlir.dict";
   info.reductions = {{emptyEntries, true}, {eraseBytesAfterMagic, true}};
   info.findOpNames = findOpNames;

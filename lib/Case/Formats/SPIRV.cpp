@@ -1,4 +1,4 @@
-// SPIR-V binaries, which MLIR's deserializer reads.
+// SPIR-V binaries, which MLIR's deserializer reads and its serializer writes.
 
 #include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Case/Format.h"
@@ -16,20 +16,24 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-static OwnedOp read(StringRef bytes, MLIRContext &context, bool) {
+static constexpr StringRef kStructurize = "spirv-structurize-control-flow";
+
+static OwnedOp read(StringRef bytes, MLIRContext &context,
+                    const FormatOptions &options) {
   if (bytes.size() % 4) {
     emitError(UnknownLoc::get(&context), "SPIR-V must be whole 32-bit words");
     return nullptr;
   }
   context.loadDialect<spirv::SPIRVDialect>();
-  return spirv::deserialize(toWords(bytes), &context);
+  return spirv::deserialize(toWords(bytes), &context,
+                            {options.isOn(kStructurize, true)});
 }
 
-static std::optional<std::string> write(Operation *module) {
+static std::optional<Written> write(Operation *module, const FormatOptions &) {
   SmallVector<uint32_t, 0> words;
   if (failed(spirv::serialize(cast<spirv::ModuleOp>(module), words)))
     return std::nullopt;
-  return toBytes(words);
+  return Written{toBytes(words)};
 }
 
 /// The first word of each instruction.
@@ -99,7 +103,7 @@ static OwnedOp asSPIRVModule(ModuleOp unit) {
   return succeeded(verify(module)) ? std::move(owner) : nullptr;
 }
 
-static std::vector<std::string> makeSeeds(ModuleOp unit, uint64_t) {
+static std::vector<OwnedOp> findExportable(ModuleOp unit) {
   std::vector<OwnedOp> modules;
   unit.walk([&](spirv::ModuleOp whole) {
     modules.emplace_back(whole->clone());
@@ -107,32 +111,42 @@ static std::vector<std::string> makeSeeds(ModuleOp unit, uint64_t) {
   });
   if (OwnedOp wrapped = asSPIRVModule(unit))
     modules.push_back(std::move(wrapped));
-  std::vector<std::string> seeds;
   for (OwnedOp &module : modules) {
     // Tests that never serialize leave out what the serializer needs.
     if (!cast<spirv::ModuleOp>(*module).getVceTriple())
       module->setAttr(
           "vce_triple",
           parseAttribute("#spirv.vce<v1.0, [Shader], []>", unit.getContext()));
-    seeds.push_back(write(*module).value_or(""));
   }
+  return modules;
+}
+
+static std::vector<std::string> makeSeeds(ModuleOp unit, uint64_t) {
+  std::vector<std::string> seeds;
+  for (OwnedOp &module : findExportable(unit))
+    seeds.push_back(write(*module, {}).value_or(Written()).bytes);
   return seeds;
 }
 
 FormatInfo describeSPIRV() {
-  FormatInfo info{"spirv", ".spv", "spirv-deserializer"};
+  FormatInfo info{"spirv", ".spv"};
   info.detect = hasSPIRVMagic;
   info.assembly = {".spvasm", isSPIRVAssembly, assembleSPIRV, disassembleSPIRV};
   info.read = read;
   info.write = write;
   info.rootOp = spirv::ModuleOp::getOperationName();
-  info.importFlag = "deserialize-spirv";
-  info.exportFlag = "serialize-spirv";
+  info.roundTrips = true;
+  info.importing = {"deserialize-spirv", "spirv-deserializer", {kStructurize}};
+  info.exporting = {
+      "serialize-spirv", "spirv-serializer", {}, [](DialectRegistry &registry) {
+        registry.insert<spirv::SPIRVDialect>();
+      }};
   info.dictionary = "spirv.dict";
   info.makeDictionary = makeDictionary;
   info.reductions = {{eraseInstructions, true}, {truncateInstructions, true}};
   info.findOpcodes = findOpcodes;
   info.makeSeeds = makeSeeds;
+  info.findExportable = findExportable;
   return info;
 }
 

@@ -105,8 +105,12 @@ static void findOpNames(StringRef text, mlir::MLIRContext &,
 }
 
 FormatInfo describeText() {
-  FormatInfo info{"text", ".mlir", "parser"};
-  info.read = parseIR;
+  FormatInfo info{"text", ".mlir", "//"};
+  info.importing.target = "parser";
+  info.read = [](StringRef bytes, mlir::MLIRContext &context,
+                 const FormatOptions &options) {
+    return parseIR(bytes, context, options.implicitModule);
+  };
   info.dictionary = "mlir.dict";
   info.makeDictionary = makeDictionary;
   info.reductions = {{eraseStatements, true},

@@ -1,5 +1,5 @@
 // Valid IR can be written and read back: in generic and in custom syntax, and
-// in each format that has a writer.
+// in each format for which MLIR promises that.
 
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Execute/Oracle.h"
@@ -47,7 +47,8 @@ static std::optional<Fault> readBack(Workspace &workspace, StringRef written,
                                      Format format, StringRef expected) {
   MLIRContext *context = &workspace.context();
   workspace.takeError();
-  OwnedOp copy = workspace.parse(written, format, /*implicitModule=*/false);
+  OwnedOp copy =
+      workspace.parse(written, format, {{}, /*implicitModule=*/false});
   if (!copy || failed(verify(*copy))) {
     Workspace::Diagnostic error = workspace.takeError();
     StringRef message = error.message, op = opNamedIn(message);
@@ -82,16 +83,17 @@ static std::optional<Fault> checkFormat(const FinishedRun &run, Format format,
     bool isWhole = info.rootOp.empty()
                        ? op == run.root
                        : op->getName().getStringRef() == info.rootOp;
-    if (std::optional<std::string> bytes =
-            isWhole && !fault ? info.write(op) : std::nullopt)
-      fault = readBack(run.workspace, *bytes, format,
+    if (std::optional<Written> written =
+            isWhole && !fault ? info.write(op, {}) : std::nullopt)
+      fault = readBack(run.workspace, written->bytes, format,
                        info.isReadByOpt() ? expected : "");
   });
   return fault;
 }
 
 static std::optional<Fault> check(const FinishedRun &run) {
-  if (run.passError || !run.testCase.pipeline.has(Pipeline::VerifyRoundTrip))
+  if (run.importError || run.passError ||
+      !run.testCase.pipeline.has(Pipeline::VerifyRoundTrip))
     return std::nullopt;
   beginForm(kGeneric);
   std::string generic = printGeneric(run.root);
@@ -110,7 +112,7 @@ static std::optional<Fault> check(const FinishedRun &run) {
     return fault;
 
   for (Format format : allFormats())
-    if (infoOf(format).write)
+    if (infoOf(format).roundTrips)
       if (auto fault = checkFormat(run, format, expected))
         return fault;
   return std::nullopt;
@@ -124,8 +126,13 @@ static CommandLine commandLine(const Case &testCase, StringRef form) {
   }
   if (std::optional<Format> format = findFormat([&](const FormatInfo &info) {
         return info.name == form && !info.isReadByOpt();
-      }))
-    return {ToolCall::exporting(*format), ToolCall::importing(*format)};
+      })) {
+    CommandLine calls =
+        Case{Format::Text, {{}, Pipeline::NoImplicitModule, format}}
+            .commandLine();
+    calls.push_back(ToolCall::translating(infoOf(*format).importing));
+    return calls;
+  }
   return testCase.commandLine();
 }
 

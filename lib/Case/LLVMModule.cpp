@@ -1,0 +1,48 @@
+#include "mlirfuzz/Case/LLVMModule.h"
+
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace mlirfuzz {
+
+QuietLLVMContext::QuietLLVMContext() {
+  setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo *, void *) {});
+}
+
+std::string flawOf(const llvm::Module &module) {
+  std::string flaw;
+  llvm::raw_string_ostream os(flaw);
+  llvm::verifyModule(module, &os);
+  return flaw;
+}
+
+Expected<std::unique_ptr<llvm::Module>>
+readLLVMModule(StringRef bytes, llvm::LLVMContext &context) {
+  // LLVM's lexer needs the NUL that ends an owned copy.
+  auto buffer = llvm::MemoryBuffer::getMemBufferCopy(bytes, "");
+  llvm::SMDiagnostic problem;
+  std::unique_ptr<llvm::Module> module =
+      llvm::parseIR(*buffer, problem, context);
+  if (!module)
+    return createStringError("LLVM cannot read it: " + problem.getMessage());
+  if (std::string flaw = flawOf(*module); !flaw.empty())
+    return createStringError("LLVM's verifier rejects it: " + flaw);
+  return module;
+}
+
+std::string printLLVMModule(const llvm::Module &module) {
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  return text;
+}
+
+std::string writeBitcode(const llvm::Module &module) {
+  std::string bytes;
+  llvm::raw_string_ostream os(bytes);
+  llvm::WriteBitcodeToFile(module, os);
+  return bytes;
+}
+
+} // namespace mlirfuzz
