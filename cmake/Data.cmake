@@ -2,7 +2,7 @@
 
 set(share ${MLIRFUZZ_PREFIX}/share/mlirfuzz)
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  share/* corpus/*.mlir corpus/*.spvasm dictionaries/*)
+  share/* corpus/* dictionaries/*)
 foreach(file IN LISTS data)
   string(REGEX REPLACE "^share/" "" installed ${file})
   configure_file(${file} ${share}/${installed} COPYONLY)

@@ -1,5 +1,5 @@
 FROM gcr.io/oss-fuzz-base/base-builder:ubuntu-24-04
-RUN apt-get update && apt-get install -y ninja-build spirv-headers spirv-tools zip
+RUN apt-get update && apt-get install -y ninja-build spirv-headers spirv-tools wabt zip
 ARG LLVM_BRANCH=llvmorg-22.1.8
 RUN git clone --depth 1 --branch $LLVM_BRANCH https://github.com/llvm/llvm-project $SRC/llvm-project
 # Whoever submits the project gives this the value of main_repo.

@@ -37,7 +37,10 @@ for harness in "$build"/bin/mlir-*-fuzzer; do
   name=$(basename "$harness") target=${name#mlir-}
   target=${target%-fuzzer}
   case $target in
-  spirv-*) seeds=spirv dictionary=spirv ;;
+  spirv-deserializer) seeds=spirv dictionary=spirv ;;
+  llvm-import) seeds=llvm dictionary=llvm ;;
+  wasm-import) seeds=wasm dictionary=wasm ;;
+  *-export | spirv-serializer) seeds=$target dictionary=mlir ;;
   bytecode) seeds=bytecode dictionary=mlir ;;
   *) seeds=ir dictionary=mlir ;;
   esac

@@ -20,5 +20,6 @@ cmake --log-level=WARNING -G Ninja -S "$source/llvm" -B "$build" \
 read -ra libraries <<<"${MLIR_LIBRARIES:-mlir-opt mlir-translate}"
 # TableGen runs under the sanitizer, and frees nothing.
 ASAN_OPTIONS=detect_leaks=0 cmake --build "$build" --parallel "$(nproc)" --target \
-  LLVMSymbolize MLIR{BytecodeWriter,Parser,Pass,Rewrite,TableGen} \
-  MLIRSPIRV{Serialization,Deserialization} "${libraries[@]}"
+  LLVM{FuzzMutate,Linker,ObjectYAML,Symbolize} MLIR{BytecodeWriter,Parser,Pass,Rewrite,TableGen} \
+  MLIRSPIRV{Serialization,Deserialization} MLIRTarget{Cpp,IRDLToCpp,WasmImport} \
+  MLIR{From,To}LLVMIRTranslationRegistration MLIRExportSMTLIB "${libraries[@]}"

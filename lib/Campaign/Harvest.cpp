@@ -1,20 +1,15 @@
 #include "mlirfuzz/Campaign/Harvest.h"
 
+#include "Harvester.h"
 #include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Case/LitTest.h"
-#include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
-#include "mlirfuzz/Execute/Workspace.h"
-#include "mlirfuzz/Sandbox/Sandbox.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Parallel.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
-
-using namespace mlir;
 
 namespace mlirfuzz {
 
@@ -24,97 +19,14 @@ static constexpr size_t kMaxPipelinesOfTest = 3;
 
 static std::vector<StringRef> allFolders() {
   std::vector<StringRef> folders = {"ir", "invalid", "test-only"};
-  for (Format format : allFormats())
-    if (format != Format::Text)
-      folders.push_back(infoOf(format).name);
+  for (Format format : allFormats()) {
+    const FormatInfo &info = infoOf(format);
+    if (format != Format::Text && info.read)
+      folders.push_back(info.name);
+    if (!info.exporting.target.empty())
+      folders.push_back(info.exporting.target);
+  }
   return folders;
-}
-
-static bool needsTestDialect(StringRef text, MLIRContext &context) {
-  return llvm::any_of(tokenize(text), [&](const Token &token) {
-    StringRef name = token.text.trim('"');
-    return token.kind == Token::Alias
-               ? name.drop_front().split('.').first == "test"
-               : name.starts_with("test.") &&
-                     RegisteredOperationName::lookup(name, &context);
-  });
-}
-
-namespace {
-struct HarvestedSeed {
-  std::string folder;
-  Case testCase;
-
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
-    visit("folder", self.folder);
-    visit("case", self.testCase);
-  }
-};
-using Seeds = std::vector<HarvestedSeed>;
-
-/// Runs in the sandbox: some tests exist to crash MLIR.
-class Harvester : public Service {
-public:
-  /// None if the chunk is not valid IR.
-  std::optional<Seeds> harvestChunk(StringRef chunk,
-                                    const std::vector<Pipeline> &pipelines);
-  bool recover() override { return workspace.recover(); }
-
-private:
-  void addUnit(const std::string &text, ArrayRef<Pipeline> pipelines,
-               Seeds &seeds);
-
-  Workspace workspace{Workspace::Mode::Reused};
-};
-} // namespace
-
-void Harvester::addUnit(const std::string &text, ArrayRef<Pipeline> pipelines,
-                        Seeds &seeds) {
-  MLIRContext &context = workspace.context();
-  context.allowUnregisteredDialects(false);
-  unsigned flags = 0;
-  ModuleOp module = workspace.load(text);
-  if (!module) {
-    flags = Pipeline::AllowUnregistered;
-    context.allowUnregisteredDialects();
-    if (!(module = workspace.load(text + "\n")))
-      return;
-  }
-  bool isTestOnly = needsTestDialect(text, context);
-  for (Pipeline pipeline : pipelines) {
-    pipeline.flags = flags;
-    auto isTest = [](const PassStep &step) { return isTestPass(step.name); };
-    if (isTestOnly || llvm::any_of(pipeline.steps, isTest))
-      seeds.push_back({"test-only", {Format::Text, pipeline, text}});
-    // Only the unit that has the script can use its interpreter.
-    llvm::erase_if(pipeline.steps, [&](const PassStep &step) {
-      return isTest(step) || (step.name == "transform-interpreter" &&
-                              !StringRef(text).contains("transform."));
-    });
-    if (!isTestOnly)
-      seeds.push_back({"ir", {Format::Text, pipeline, text}});
-  }
-  if (isTestOnly || flags)
-    return;
-  for (Format format : allFormats())
-    if (const FormatInfo &info = infoOf(format); info.makeSeeds)
-      for (std::string &bytes : info.makeSeeds(module, llvm::xxh3_64bits(text)))
-        if (!bytes.empty())
-          seeds.push_back({info.name.str(), {format, {}, std::move(bytes)}});
-}
-
-std::optional<Seeds>
-Harvester::harvestChunk(StringRef chunk,
-                        const std::vector<Pipeline> &pipelines) {
-  workspace.context().allowUnregisteredDialects();
-  ModuleOp module = workspace.load(chunk);
-  if (!module)
-    return std::nullopt;
-  Seeds seeds;
-  for (OwnedOp &unit : splitModule(module))
-    addUnit(withoutModule(printCustom(*unit)), pipelines, seeds);
-  return seeds;
 }
 
 /// The test's distinct pipelines that a campaign may run; at least one.
@@ -126,6 +38,7 @@ static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
     if (!pipeline || pipelines.size() == kMaxPipelinesOfTest)
       continue;
     pipeline->translation.reset();
+    pipeline->formatOptions.clear();
     llvm::erase_if(pipeline->steps, [&](const PassStep &step) {
       return errorToBool(PassCatalog::get().check(step)) ||
              (!step.nest.empty() && step.nest[0] != "builtin.module");
@@ -141,17 +54,27 @@ static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
 }
 
 /// Projects give their tests any extension, so the contents decide.
-static Seeds seedsOfFile(StringRef file, Sandbox<Harvester> &sandbox) {
-  Seeds seeds;
+static HarvestedSeeds seedsOfFile(StringRef file, Sandbox<Harvester> &sandbox) {
+  HarvestedSeeds seeds;
+  auto harvest = [&](auto method, const auto &...arguments) {
+    auto reply = sandbox.call(20, method, arguments...);
+    if (reply.ending == Ending::Killed)
+      exitWithError("the harvest of " + file + " was killed each time");
+    return std::move(reply.answer);
+  };
+  auto add = [&](const std::optional<HarvestedSeeds> &more) {
+    if (more)
+      llvm::append_range(seeds, *more);
+  };
   StringRef extension = llvm::sys::path::extension(file);
   if (std::optional<Format> format = findFormat([&](const FormatInfo &info) {
-        return extension == info.extension ||
+        return (info.read && extension == info.extension) ||
                (info.assembly && extension == info.assembly->extension);
       });
       format && *format != Format::Text) {
     for (Input &input : readInputs(file))
       if (input.testCase && input.testCase->format == *format)
-        seeds.push_back({infoOf(*format).name.str(), *input.testCase});
+        add(harvest(&Harvester::harvestImports, *input.testCase));
     return seeds;
   }
   std::string text =
@@ -161,18 +84,21 @@ static Seeds seedsOfFile(StringRef file, Sandbox<Harvester> &sandbox) {
   bool isIR =
       extension == infoOf(Format::Text).extension || !test.commands.empty();
   for (StringRef chunk : test.chunks) {
-    auto reply = sandbox.call(20, &Harvester::harvestChunk, chunk, pipelines);
-    if (reply.ending == Ending::Killed)
-      exitWithError("the harvest of " + file + " was killed each time");
+    auto answer = harvest(&Harvester::harvestChunk, chunk, pipelines);
     unsigned flags =
-        Pipeline::AllowUnregistered & (reply.answer ? pipelines[0].flags : ~0U);
-    if (reply.answer && *reply.answer)
-      llvm::append_range(seeds, **reply.answer);
+        Pipeline::AllowUnregistered & (answer ? pipelines[0].flags : ~0U);
+    if (answer && *answer)
+      add(*answer);
     else if (isIR)
       seeds.push_back(
           {chunk.contains("test.") ? "test-only" : "invalid",
            {Format::Text, {{}, flags}, untokenize(tokenize(chunk))}});
   }
+  // Each has a call of its own, so that a crash costs only that one.
+  for (const HarvestedSeed &seed : HarvestedSeeds(seeds))
+    if (seed.folder == "ir" && !seed.testCase.pipeline.flags &&
+        seed.testCase.body.size() <= kMaxSeedBytes)
+      add(harvest(&Harvester::harvestExports, seed.testCase));
   return seeds;
 }
 

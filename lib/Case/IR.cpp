@@ -54,6 +54,23 @@ std::string withoutModule(StringRef text) {
   return text.str();
 }
 
+Operation *withoutImplicitModule(Operation *module) {
+  Region &region = module->getRegion(0);
+  return region.hasOneBlock() && llvm::hasSingleElement(region.front())
+             ? &region.front().front()
+             : module;
+}
+
+bool hasOnlyOpsOf(Operation *root, ArrayRef<std::string> dialects) {
+  return !root->walk([&](Operation *op) {
+                return WalkResult(success(
+                    isa<ModuleOp>(op) ||
+                    llvm::is_contained(dialects,
+                                       op->getName().getDialectNamespace())));
+              })
+              .wasInterrupted();
+}
+
 std::string writeBytecode(Operation *op, std::optional<int64_t> version) {
   BytecodeWriterConfig config;
   if (version)

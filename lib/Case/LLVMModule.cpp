@@ -4,6 +4,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace mlirfuzz {
 
@@ -36,6 +37,39 @@ std::string printLLVMModule(const llvm::Module &module) {
   std::string text;
   llvm::raw_string_ostream(text) << module;
   return text;
+}
+
+std::string printWithoutComments(const llvm::Module &module) {
+  std::string printed = printLLVMModule(module), text;
+  for (StringRef line : llvm::split(printed, '\n')) {
+    // A quote inside a string is printed as an escape.
+    bool inString = false;
+    line = line.take_until(
+                   [&](char c) { return !(inString ^= c == '"') && c == ';'; })
+               .rtrim();
+    if (!line.empty() && line != "source_filename = \"LLVMDialectModule\"")
+      text += (line + "\n").str();
+  }
+  return text;
+}
+
+std::vector<std::unique_ptr<llvm::Module>>
+splitLLVMModule(const llvm::Module &module) {
+  std::vector<std::unique_ptr<llvm::Module>> parts;
+  for (const llvm::Function &function : module) {
+    if (function.empty())
+      continue;
+    llvm::ValueToValueMapTy map;
+    llvm::Module &part = *parts.emplace_back(
+        llvm::CloneModule(module, map, [&](const llvm::GlobalValue *global) {
+          return global == &function || llvm::isa<llvm::GlobalVariable>(global);
+        }));
+    for (llvm::GlobalValue *global :
+         llvm::to_vector(llvm::make_pointer_range(part.global_values())))
+      if (global->use_empty() && global != map[&function])
+        global->eraseFromParent();
+  }
+  return parts;
 }
 
 std::string writeBitcode(const llvm::Module &module) {

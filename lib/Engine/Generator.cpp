@@ -44,6 +44,23 @@ static Error loadSeeds(SeedPool &seeds, const Target &target,
   return Error::success();
 }
 
+/// The focus of a target that has a pipeline of its own.
+static Focus focusFor(const Target &target, Focus focus) {
+  Pipeline pipeline = llvm::cantFail(Pipeline::parse(*target.pipeline));
+  focus.passes.clear();
+  for (const PassStep &step : pipeline.steps)
+    focus.passes.push_back(step.name);
+  if (!pipeline.translation)
+    return focus;
+  std::vector<std::string> all = exportableDialects(*pipeline.translation);
+  llvm::erase_if(focus.dialects, [&](StringRef dialect) {
+    return !llvm::is_contained(all, dialect);
+  });
+  if (focus.dialects.empty())
+    focus.dialects = all;
+  return focus;
+}
+
 /// The part that runs in the sandbox. It is made outside, because the arms of
 /// the scoreboard must all be there before the first fork.
 class Generator::Mutating : public Service {
@@ -88,10 +105,8 @@ Generator::Mutating::Mutating(const Target &target, const Settings &settings,
       seedArm(scores.add(Scoreboard::Strategy, "from-seed")),
       corpusArm(scores.add(Scoreboard::Strategy, "from-corpus")) {
   if (target.pipeline) {
-    context.focus.passes.clear();
-    for (const PassStep &step :
-         llvm::cantFail(Pipeline::parse(*target.pipeline)).steps)
-      context.focus.passes.push_back(step.name);
+    context.focus = focusFor(target, settings.focus);
+    workspace.prepareFor(llvm::cantFail(target.decode("")));
   }
   exitOnError(loadSeeds(seeds, target, settings));
   seeds.finish(context.focus);

@@ -95,7 +95,8 @@ void SeedPool::finish(const Focus &focus) {
       focused.push_back(&seed);
     if (!seed.isHarvested)
       own.push_back(&seed);
-    if (!seed.isHarvested || isFocused || focus.dialects.empty())
+    if (!seed.isHarvested || isFocused || focus.dialects.empty() ||
+        seed.ops.empty())
       ranked.emplace_back(
           seed.isHarvested ? 1 + rank + (isFocused ? 0 : seeds.size()) : 0,
           &seed);

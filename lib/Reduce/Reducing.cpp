@@ -43,10 +43,17 @@ Reducing::Reducing() { OpDefinitions::get(); }
 
 mlir::Operation *Reducing::parse(const Case &testCase) {
   workspace.context().allowUnregisteredDialects();
-  if (body != testCase.body) {
-    body = testCase.body;
+  if (packed != testCase.pack()) {
+    packed = testCase.pack();
     parsed = nullptr;
+    workspace.prepareFor(testCase);
     parsed = workspace.parse(testCase.body, testCase.format);
+    OwnedOp bare = testCase.formatOptions().implicitModule
+                       ? nullptr
+                       : workspace.parse(testCase.body, testCase.format,
+                                         testCase.formatOptions());
+    hasOtherRoot = bare && !mlir::isa<mlir::ModuleOp>(*bare);
+    context.scaffolding = &Scaffolding::of(testCase.pipeline);
   }
   return *parsed;
 }
@@ -69,7 +76,8 @@ Attempt Reducing::apply(const Reduction &reduction, size_t begin, size_t end,
                   context);
     reduction.onIR(editor, chooser);
     if (hasTakenAny())
-      testCase.body = printGeneric(*copy);
+      testCase.body =
+          printGeneric(hasOtherRoot ? withoutImplicitModule(*copy) : *copy);
   }
   return {chooser.candidates(),
           hasTakenAny() ? std::optional(std::move(testCase)) : std::nullopt};

@@ -66,8 +66,10 @@ private:
   SeedPool seeds{workspace.context(), scores};
   MutationContext context{workspace, seeds, scores, {}};
   /// The case at hand and its IR: most attempts fail, and start from it again.
-  std::string body;
+  std::string packed;
   OwnedOp parsed;
+  /// Whether the case must not get the module that `parsed` is.
+  bool hasOtherRoot = false;
 };
 
 } // namespace mlirfuzz

@@ -39,7 +39,7 @@ void reduceBranches(Editor &editor, Chooser &chooser) {
          op->getNumSuccessors() > 1 && index < op->getNumSuccessors(); ++index)
       if (chooser.take() &&
           editor.create(
-              "cf.br", op,
+              editor.context.scaffolding->branch, op,
               branch.getSuccessorOperands(index).getForwardedOperands(), {}, {},
               op->getSuccessor(index)))
         return editor.erase(op);

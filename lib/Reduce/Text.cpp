@@ -21,7 +21,8 @@ void convertToText(Case &testCase, Chooser &chooser, Workspace &workspace) {
 void useCustomSyntax(Case &testCase, Chooser &chooser, Workspace &workspace) {
   if (!chooser.take())
     return;
-  if (OwnedOp root = workspace.parse(testCase.body))
+  if (OwnedOp root = workspace.parse(testCase.body, Format::Text,
+                                     testCase.formatOptions()))
     testCase.body = printCustom(*root);
 }
 

@@ -113,6 +113,9 @@ struct FormatInfo {
   /// choices.
   std::vector<std::string> (*makeSeeds)(mlir::ModuleOp,
                                         uint64_t hash) = nullptr;
+  /// Seeds from a test's file in this format. Without this function, that is
+  /// the file as it is.
+  std::vector<std::string> (*splitTest)(StringRef bytes) = nullptr;
   /// The parts of a test's valid module that the writer may take, each made fit
   /// for it. Without this function, that is the module as it is.
   std::vector<OwnedOp> (*findExportable)(mlir::ModuleOp) = nullptr;

@@ -25,6 +25,13 @@ std::string printCustom(mlir::Operation *op);
 /// Printed IR without the plain module that the parser would put around it.
 std::string withoutModule(StringRef text);
 
+/// The one op in `module`, for a tool that has -no-implicit-module; `module`
+/// itself if it has none or several.
+mlir::Operation *withoutImplicitModule(mlir::Operation *module);
+
+/// Whether `root` has only modules and ops of `dialects`.
+bool hasOnlyOpsOf(mlir::Operation *root, ArrayRef<std::string> dialects);
+
 /// `op` as bytecode of `version` (by default the latest); empty on failure.
 std::string writeBytecode(mlir::Operation *op,
                           std::optional<int64_t> version = {});

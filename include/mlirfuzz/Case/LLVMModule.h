@@ -24,7 +24,12 @@ readLLVMModule(StringRef bytes, llvm::LLVMContext &context);
 std::string flawOf(const llvm::Module &module);
 
 std::string printLLVMModule(const llvm::Module &module);
+std::string printWithoutComments(const llvm::Module &module);
 std::string writeBitcode(const llvm::Module &module);
+
+/// A module for each function that `module` defines, with what that refers to.
+std::vector<std::unique_ptr<llvm::Module>>
+splitLLVMModule(const llvm::Module &module);
 
 // Reductions of a valid module. Like all, they may make it invalid.
 

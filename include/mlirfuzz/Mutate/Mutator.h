@@ -7,6 +7,7 @@
 #define MLIRFUZZ_MUTATE_MUTATOR_H
 
 #include "mlirfuzz/Execute/Workspace.h"
+#include "mlirfuzz/Mutate/IR/Scaffolding.h"
 #include "mlirfuzz/Mutate/SeedPool.h"
 
 namespace mlirfuzz {
@@ -19,6 +20,7 @@ struct MutationContext {
   Focus focus;
   /// The module of a mutator while the verifier works on it.
   mlir::Operation *inVerifier = nullptr;
+  const Scaffolding *scaffolding = &Scaffolding::of({});
 };
 
 class Mutator {
@@ -49,6 +51,23 @@ std::unique_ptr<Mutator> makeTextMutator(MutationContext &context);
 std::unique_ptr<Mutator> makeBytecodeMutator(MutationContext &context);
 /// Edits SPIR-V instructions.
 std::unique_ptr<Mutator> makeSPIRVMutator(MutationContext &context);
+
+/// Makes LLVM IR that LLVM's verifier accepts.
+std::unique_ptr<Mutator> makeLLVMMutator(MutationContext &context);
+/// Edits the sections and instructions of WebAssembly.
+std::unique_ptr<Mutator> makeWasmMutator(MutationContext &context);
+/// Makes IR that verifies and has only ops that can be written as `format`.
+std::unique_ptr<Mutator> makeExportMutator(MutationContext &context,
+                                           Format format);
+template <Format F>
+std::unique_ptr<Mutator> makeExportMutator(MutationContext &context) {
+  return makeExportMutator(context, F);
+}
+
+/// Now and then turns one of the options of `translation` on or off.
+std::vector<std::string> mutateOptions(std::vector<std::string> options,
+                                       const Translation &translation,
+                                       Random &random);
 
 /// A number at which code tends to go wrong, or one close to `near`.
 int64_t boundaryInteger(Random &random, int64_t near);

@@ -119,6 +119,18 @@ public:
     return std::nullopt;
   }
 
+  /// Applies one strategy or more, and charges the current mutant to them.
+  /// Returns false if none has anything to work on.
+  bool applySome(Editor &editor, Random &random) {
+    do {
+      std::optional<Scoreboard::Arm> arm = apply(editor, random);
+      if (!arm)
+        return false;
+      scores.use(*arm);
+    } while (random.oneIn(2));
+    return true;
+  }
+
 private:
   Scoreboard &scores;
   std::vector<std::pair<Strategy<Editor>, Scoreboard::Arm>> entries;

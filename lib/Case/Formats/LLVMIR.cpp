@@ -9,8 +9,7 @@
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Target/LLVMIR/Import.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/DJB.h"
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
@@ -75,7 +74,7 @@ static void onModule(std::string &text, Chooser &chooser) {
   QuietLLVMContext context;
   if (auto module = llvm::expectedToOptional(readLLVMModule(text, context))) {
     Reduce(**module, chooser);
-    text = StringRef(printLLVMModule(**module)).ltrim().str();
+    text = printWithoutComments(**module);
   }
 }
 
@@ -117,6 +116,22 @@ static std::vector<unsigned> findOpcodes(StringRef text) {
   return opcodes;
 }
 
+static std::vector<std::string> splitTest(StringRef text) {
+  std::vector<std::string> seeds;
+  for (StringRef chunk : llvm::split(text, "// -----")) {
+    QuietLLVMContext context;
+    auto module = llvm::expectedToOptional(readLLVMModule(chunk, context));
+    if (!module)
+      continue;
+    seeds.push_back(printWithoutComments(**module));
+    if (auto parts = splitLLVMModule(**module); parts.size() > 1)
+      for (const auto &part : parts)
+        if (flawOf(*part).empty())
+          seeds.push_back(printWithoutComments(*part));
+  }
+  return seeds;
+}
+
 FormatInfo describeLLVMIR() {
   FormatInfo info{"llvm", ".ll", ";"};
   info.detect = detect;
@@ -148,6 +163,7 @@ FormatInfo describeLLVMIR() {
   // Items of lists and single words go as they do in MLIR's text.
   llvm::append_range(info.reductions, describeText().reductions);
   info.findOpcodes = findOpcodes;
+  info.splitTest = splitTest;
   info.lowering = "convert-to-llvm,reconcile-unrealized-casts";
   return info;
 }

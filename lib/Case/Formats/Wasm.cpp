@@ -6,8 +6,10 @@
 
 #include "mlir/Dialect/WasmSSA/IR/WasmSSA.h"
 #include "mlir/Target/Wasm/WasmImporter.h"
+#include "llvm/ObjectYAML/yaml2obj.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLTraits.h"
 
 using namespace mlir;
 
@@ -106,6 +108,19 @@ static std::vector<DictionaryEntry> makeDictionary(MLIRContext &) {
   return entries;
 }
 
+/// Tests describe their binaries in YAML, for LLVM's yaml2obj.
+static std::vector<std::string> splitTest(StringRef bytes) {
+  if (!bytes.contains("--- !WASM"))
+    return {bytes.str()};
+  std::string binary;
+  llvm::raw_string_ostream os(binary);
+  llvm::yaml::Input input(bytes, nullptr,
+                          [](const llvm::SMDiagnostic &, void *) {});
+  if (!llvm::yaml::convertYAML(input, os, [](const Twine &) {}))
+    return {};
+  return {binary};
+}
+
 FormatInfo describeWasm() {
   FormatInfo info{"wasm", ".wasm"};
   info.detect = [](StringRef bytes) {
@@ -134,6 +149,7 @@ FormatInfo describeWasm() {
                      {unwrapConstructs, false},
                      {eraseBytesAfterMagic, true}};
   info.findOpcodes = findOpcodes;
+  info.splitTest = splitTest;
   return info;
 }
 

@@ -8,9 +8,15 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-static bool allowsBlocks(Operation *op) {
-  return !op->getParentOp()->hasTrait<OpTrait::SingleBlock>() &&
-         RegisteredOperationName::lookup("cf.br", op->getContext());
+/// An op in a region that may have several blocks; null if there is none.
+static Operation *pickInBlocks(Editor &editor, bool needsTerminator = false) {
+  if (!RegisteredOperationName::lookup(editor.context.scaffolding->branch,
+                                       editor.module.getContext()))
+    return nullptr;
+  return editor.pickOp([&](Operation *op) {
+    return !op->getParentOp()->hasTrait<OpTrait::SingleBlock>() &&
+           (!needsTerminator || isTerminator(&op->getBlock()->back()));
+  });
 }
 
 static SmallVector<Value> argumentsFor(Editor &editor, Block *target,
@@ -23,14 +29,15 @@ static SmallVector<Value> argumentsFor(Editor &editor, Block *target,
 /// Splits the block before `op` and returns the branch between the halves.
 static Operation *splitBefore(Editor &editor, Operation *op) {
   Block *head = op->getBlock(), *tail = head->splitBlock(op);
-  Operation *branch = editor.create("cf.br", op, {}, {}, {}, tail);
+  Operation *branch =
+      editor.create(editor.context.scaffolding->branch, op, {}, {}, {}, tail);
   branch->moveBefore(head, head->end());
   return branch;
 }
 
 /// Splits a block, and may pass one value across as a block argument.
 static bool splitBlock(Editor &editor) {
-  Operation *op = editor.pickOp(allowsBlocks);
+  Operation *op = pickInBlocks(editor);
   if (!op)
     return false;
   Operation *branch = splitBefore(editor, op);
@@ -45,7 +52,7 @@ static bool splitBlock(Editor &editor) {
 
 /// Adds a conditional edge, forwards or backwards.
 static bool addEdge(Editor &editor) {
-  Operation *op = editor.pickOp(allowsBlocks);
+  Operation *op = pickInBlocks(editor);
   if (!op)
     return false;
   Operation *branch = splitBefore(editor, op);
@@ -56,7 +63,8 @@ static bool addEdge(Editor &editor) {
   SmallVector<Value> operands = argumentsFor(editor, other, branch);
   operands.insert(operands.begin(),
                   editor.anyValue(editor.builder.getI1Type(), branch));
-  editor.create("cf.cond_br", branch, operands, {},
+  editor.create(editor.context.scaffolding->conditionalBranch, branch, operands,
+                {},
                 editor.builder.getNamedAttr(
                     "operandSegmentSizes",
                     editor.builder.getDenseI32ArrayAttr(
@@ -110,9 +118,7 @@ static bool addBlockArgument(Editor &editor) {
 
 /// Makes code unreachable. There, an op may use its own result.
 static bool makeUnreachable(Editor &editor) {
-  Operation *op = editor.pickOp([](Operation *op) {
-    return allowsBlocks(op) && isTerminator(&op->getBlock()->back());
-  });
+  Operation *op = pickInBlocks(editor, /*needsTerminator=*/true);
   if (!op)
     return false;
   Operation *branch = splitBefore(editor, op);

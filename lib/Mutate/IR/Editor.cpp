@@ -167,26 +167,21 @@ Value Editor::newConstant(Type type, Operation *user) {
   if (Dialect *dialect = user->getDialect())
     constant = dialect->materializeConstant(builder, value, type, location);
   if (!constant)
-    constant = create("arith.constant", position, {}, type,
+    constant = create(context.scaffolding->constant, position, {}, type,
                       builder.getNamedAttr("value", value));
   return constant ? constant->getResult(0) : Value();
 }
 
 Value Editor::newPoison(Type type, Operation *user) {
-  Operation *poison =
-      create("ub.poison", definitionPoint(user, random), {}, type);
+  Operation *poison = create(context.scaffolding->poison,
+                             definitionPoint(user, random), {}, type);
   return poison ? poison->getResult(0) : Value();
 }
 
 Value Editor::newArgument(Type type, Operation *user) {
   auto function = dyn_cast_if_present<FunctionOpInterface>(
       user->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
-  if (!function || !isa<FunctionType>(function.getFunctionType()))
-    return nullptr;
-  unsigned index = function.getNumArguments();
-  if (failed(function.insertArgument(index, type, {}, location)))
-    return nullptr;
-  return function.getArgument(index);
+  return function ? appendArgument(function, type) : Value();
 }
 
 Value Editor::anyValue(Type type, Operation *user) {
@@ -203,6 +198,11 @@ Value Editor::anyValue(Type type, Operation *user) {
 }
 
 Value Editor::newStandIn(Type type, Operation *user) {
+  if (!context.scaffolding->hasStandIns)
+    if (Value value = context.scaffolding->poison.empty()
+                          ? newConstant(type, user)
+                          : newPoison(type, user))
+      return value;
   return create("builtin.unrealized_conversion_cast", user, {}, type)
       ->getResult(0);
 }
@@ -217,7 +217,7 @@ StringAttr Editor::unusedSymbol(Operation *table) {
 
 Operation *Editor::declareFunction(Operation *near, TypeRange inputs) {
   Operation *table = SymbolTable::getNearestSymbolTable(near);
-  if (!table ||
+  if (!table || !context.scaffolding->hasFunctions ||
       !RegisteredOperationName::lookup("func.func", builder.getContext()))
     return nullptr;
   OperationState state(location, "func.func");

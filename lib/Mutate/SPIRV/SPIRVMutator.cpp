@@ -135,12 +135,8 @@ public:
         SPIRVModule::decode(parent.body)
             .value_or(SPIRVModule{{spv::MagicNumber, 0x10000, 0, 1, 0}, {}}),
         random, context.seeds, grammar};
-    do {
-      std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
-      if (!arm)
-        return std::nullopt;
-      context.scores.use(*arm);
-    } while (random.oneIn(2));
+    if (!strategies.applySome(editor, random))
+      return std::nullopt;
     return Case{Format::SPIRV, {}, editor.module.encode()};
   }
 

@@ -1,7 +1,7 @@
 // A module under mutation, and the moves that all strategies share.
 //
-// Nothing here or in a strategy knows a dialect under test. Ops of func, arith,
-// ub and cf serve as scaffolding, by name and only where they are registered.
+// Nothing here or in a strategy knows a dialect under test. The ops of
+// Scaffolding.h are used by name, and only where they are registered.
 
 #ifndef MLIRFUZZ_MUTATE_IR_EDITOR_H
 #define MLIRFUZZ_MUTATE_IR_EDITOR_H
