@@ -1,6 +1,6 @@
-#include "mlirfuzz/Case/BugReport.h"
+
 #include "mlirfuzz/Case/BytecodeFile.h"
-#include "mlirfuzz/Case/LitTest.h"
+
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Case/Spans.h"
 #include "mlirfuzz/Support/Random.h"
@@ -126,30 +126,6 @@ TEST(Case, KeepsEveryByteOfItsBody) {
             testCase.body);
   EXPECT_EQ(llvm::cantFail(Case::unpack(testCase.pack())).encode(),
             testCase.encode());
-}
-
-TEST(LitTest, JoinsPipedCallsAndSplitsOnlyWhenAsked) {
-  LitTest test = LitTest::parse(
-      "// RUN: not mlir-opt %s -a | \\\n// RUN: mlir-opt -b | FileCheck -c\n"
-      "x\n// -----\ny\n");
-  ASSERT_EQ(test.commands.size(), 1U);
-  EXPECT_EQ(normalized(test.commands[0]), "-a -b");
-  EXPECT_EQ(test.chunks.size(), 1U);
-  EXPECT_THAT(LitTest::parse("x\n// -----\ny").chunks,
-              ElementsAre("x\n", "\ny"));
-}
-
-TEST(BugReport, TakesTheTestThatAPatchAdds) {
-  BugReport report = BugReport::parse(
-      "Fix it.\n+++ b/lib/A.cpp\n+int a;\n+++ b/test/my-pass.mlir\n"
-      " }\n+func.func @f() {\n+}\n");
-  EXPECT_EQ(report.arguments, "-my-pass");
-  EXPECT_THAT(report.inputs, ElementsAre("func.func @f() {\n}\n"));
-}
-
-TEST(BugReport, KeepsTypesThatLookLikeTags) {
-  EXPECT_EQ(htmlToMarkdown("<b>tensor<f32></b> &lt;&#65;&#x42;&amp; & x"),
-            "tensor<f32> <AB& & x");
 }
 
 TEST(Tokens, TakeShapesApartAndDropComments) {

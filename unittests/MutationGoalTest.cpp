@@ -11,7 +11,10 @@
 
 #include "mlirfuzz/Case/BytecodeFile.h"
 #include "mlirfuzz/Case/SPIRV.h"
+#include "mlirfuzz/Case/LLVMModule.h"
 #include "mlirfuzz/Case/Tokens.h"
+#include "mlirfuzz/Case/WasmModule.h"
+#include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Mutate/Mutator.h"
 
 #include "mlir/Bytecode/Encoding.h"
@@ -417,4 +420,74 @@ TEST_F(MutationGoal, SPIRVGetsOtherControlFlow) {
                 becomes("OpBranch", "OpSelectionMerge %5 None OpBranch")},
                {"spirv: a block split",
                 becomes("OpReturn", "OpBranch %6 %6 = OpLabel OpReturn")}});
+}
+
+//===----------------------------------------------------------------------===//
+// Translations
+//===----------------------------------------------------------------------===//
+
+TEST_F(MutationGoal, ExportedIRKeepsToItsDialects) {
+  StringRef start = R"(
+    llvm.func @f(%a: i32, %b: i32) -> i32 {
+      %r = llvm.sub %a, %b : i32
+      llvm.return %r : i32
+    })";
+  Printer print = [&](const Case &testCase) {
+    std::string printed = printIR(testCase);
+    for (const char *foreign : {"\"arith.", "\"index.", "\"ub.", "\"cf."})
+      EXPECT_THAT(printed, testing::Not(HasSubstr(foreign)));
+    return printed;
+  };
+  expectGoals(makeExportMutator<Format::LLVMIR>, print, text(start),
+              {{"operand: swapped", isIR(with(start, "%a, %b", "%b, %a"))},
+               {"operand: poison", HasSubstr("llvm.mlir.poison")},
+               {"block: split", HasSubstr("llvm.br")}});
+}
+
+TEST_F(MutationGoal, LLVMIRChangesAndStaysValid) {
+  Case start{Format::LLVMIR, {}, R"(
+    define i32 @f(i32 %a) {
+      %r = sub i32 %a, 40
+      ret i32 %r
+    })"};
+  Printer print = [](const Case &testCase) -> std::string {
+    QuietLLVMContext context;
+    auto module = readLLVMModule(testCase.body, context);
+    if (module)
+      return printWithoutComments(**module);
+    ADD_FAILURE() << toString(module.takeError());
+    return "";
+  };
+  expectGoals(makeLLVMMutator, print, start,
+              {{"llvm: a type", HasSubstr("sub i64 %a, 40")},
+               {"llvm: a number", HasSubstr("sub i32 %a, -1")},
+               {"llvm: a constant expression", HasSubstr("ptrtoint (ptr @f")},
+               {"llvm: an alias", HasSubstr(" alias ")},
+               {"llvm: metadata", HasSubstr("!0 = !{")},
+               {"llvm: FuzzMutate's blocks", HasSubstr("switch ")}});
+}
+
+TEST_F(MutationGoal, WasmGetsOtherInstructionsAndSections) {
+  const Assembly &assembly = *infoOf(Format::Wasm).assembly;
+  Case start{Format::Wasm, {}, llvm::cantFail(assembly.assemble(
+      "(module (func (param i32) (result i32) local.get 0 i32.const 40 i32.sub))"))};
+  // The ids of the sections that have entries, then each instruction's numbers.
+  Printer print = [](const Case &testCase) {
+    WasmModule module = WasmModule::decode(testCase.body).value();
+    std::string printed;
+    for (const auto &[id, items] : module.sections)
+      printed += items.empty() ? "" : "section " + std::to_string(id) + ";";
+    for (const WasmBody &body : module.bodies)
+      for (const WasmItem &instruction : body.code) {
+        for (const WasmAtom &atom : instruction)
+          printed += " " + std::to_string(atom.value);
+        printed += ";";
+      }
+    return printed + shortHash(testCase.body);
+  };
+  expectGoals(makeWasmMutator, print, start,
+              {{"wasm: a constant", HasSubstr("; 32 0; 65 0; 107;")},
+               {"wasm: add for sub", HasSubstr("; 32 0; 65 40; 106;")},
+               {"wasm: a loop", HasSubstr("; 3 -64;")},
+               {"wasm: a global", HasSubstr("section 6;")}});
 }

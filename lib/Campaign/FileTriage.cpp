@@ -2,7 +2,8 @@
 
 #include "mlirfuzz/Campaign/Corpus.h"
 #include "mlirfuzz/Campaign/QueueTriage.h"
-#include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Engine/Target.h"
+#include "mlirfuzz/Intake/InputFiles.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -12,17 +13,15 @@
 namespace mlirfuzz {
 
 static Expected<std::vector<InputResult>>
-triageFile(Triager &triager, StringRef file,
-           const std::optional<Pipeline> &pipeline) {
+triageFile(Triager &triager, StringRef file, const std::optional<Step> &given) {
   std::vector<InputResult> results;
-  for (Input &input : readInputs(file, pipeline)) {
-    Admission admission{"", "not run: " + printable(input.problem)};
-    if (input.testCase)
-      if (Error error =
-              triager.admit(*input.testCase, {input.label}).moveInto(admission))
-        return error;
-    results.push_back({input.label, admission.id, admission.summary,
-                       admission.hasRun, admission.wasKilled});
+  for (const Input &input : readCrashFile(file, given)) {
+    ChainReplay chain = replayChain(input, triager.getReplayer());
+    Expected<Admission> admission = triager.admit(chain, {input.label});
+    if (!admission)
+      return admission.takeError();
+    results.push_back({input.label, admission->id, admission->summary,
+                       chain.whatRan(file), admission->hasRun});
   }
   return results;
 }
@@ -54,7 +53,7 @@ static Error record(const Folder &folder, ArrayRef<InputResult> results) {
 
 Expected<FileTriage> triageFiles(const Folder &folder,
                                  ArrayRef<std::string> paths,
-                                 const std::optional<Pipeline> &pipeline,
+                                 const std::optional<Step> &given,
                                  const TriageOptions &options) {
   std::vector<std::string> others, earlier;
   for (const std::string &path : paths) {
@@ -97,7 +96,7 @@ Expected<FileTriage> triageFiles(const Folder &folder,
   auto results = mapWithTriagers<std::vector<InputResult>>(
       folder, options, files->size(), "Replaying files",
       [&](Triager &triager, size_t index) {
-        return triageFile(triager, (*files)[index], pipeline);
+        return triageFile(triager, (*files)[index], given);
       });
   if (!results)
     return results.takeError();

@@ -1,10 +1,12 @@
 #include "mlirfuzz/Campaign/Harvest.h"
 
 #include "Harvester.h"
-#include "mlirfuzz/Case/Intake.h"
-#include "mlirfuzz/Case/LitTest.h"
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
+#include "mlirfuzz/Intake/InputFiles.h"
+#include "mlirfuzz/Intake/Intake.h"
+#include "mlirfuzz/Intake/LitTest.h"
+#include "mlirfuzz/Intake/Script.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Parallel.h"
 #include "mlirfuzz/Support/Text.h"
@@ -29,24 +31,38 @@ static std::vector<StringRef> allFolders() {
   return folders;
 }
 
+/// The chains of a test that read the test itself.
+static std::vector<Chain> chainsOf(StringRef text) {
+  auto pipes = llvm::expectedToOptional(readRunLines(text))
+                   .value_or(std::vector<ShellPipe>());
+  if (std::optional<ShellPipe> recorded = readReproducerCommand(text))
+    pipes = {*recorded};
+  Script script =
+      llvm::expectedToOptional(Script::follow(pipes, text)).value_or(Script());
+  llvm::erase_if(script.chains, [](const Chain &chain) {
+    return chain.text ||
+           (!chain.steps.empty() && chain.steps[0].format != Format::Text);
+  });
+  return script.chains;
+}
+
 /// The test's distinct pipelines that a campaign may run; at least one.
-static std::vector<Pipeline> pipelinesOf(const LitTest &test) {
+static std::vector<Pipeline> pipelinesOf(ArrayRef<Chain> chains) {
   std::vector<Pipeline> pipelines;
-  for (const std::string &command : test.commands) {
-    std::optional<Pipeline> pipeline =
-        llvm::expectedToOptional(Pipeline::parse(command));
-    if (!pipeline || pipelines.size() == kMaxPipelinesOfTest)
+  for (const Chain &chain : chains) {
+    if (chain.steps.empty() || pipelines.size() == kMaxPipelinesOfTest)
       continue;
-    pipeline->translation.reset();
-    pipeline->formatOptions.clear();
-    llvm::erase_if(pipeline->steps, [&](const PassStep &step) {
+    Pipeline all =
+        joinPasses(chain.steps[0].pipeline, ArrayRef(chain.steps).drop_front());
+    Pipeline pipeline{all.steps, all.flags};
+    llvm::erase_if(pipeline.steps, [&](const PassStep &step) {
       return errorToBool(PassCatalog::get().check(step)) ||
              (!step.nest.empty() && step.nest[0] != "builtin.module");
     });
     if (llvm::none_of(pipelines, [&](auto &other) {
-          return other.steps == pipeline->steps;
+          return other.steps == pipeline.steps;
         }))
-      pipelines.push_back(std::move(*pipeline));
+      pipelines.push_back(std::move(pipeline));
   }
   if (pipelines.empty())
     pipelines.emplace_back();
@@ -79,11 +95,10 @@ static HarvestedSeeds seedsOfFile(StringRef file, Sandbox<Harvester> &sandbox) {
   }
   std::string text =
       cleanText(llvm::expectedToOptional(readInputFile(file)).value_or(""));
-  LitTest test = LitTest::parse(text);
-  std::vector<Pipeline> pipelines = pipelinesOf(test);
-  bool isIR =
-      extension == infoOf(Format::Text).extension || !test.commands.empty();
-  for (StringRef chunk : test.chunks) {
+  std::vector<Chain> chains = chainsOf(text);
+  std::vector<Pipeline> pipelines = pipelinesOf(chains);
+  bool isIR = extension == infoOf(Format::Text).extension || !chains.empty();
+  for (StringRef chunk : splitInput(text, splitMarkerOf(chains))) {
     auto answer = harvest(&Harvester::harvestChunk, chunk, pipelines);
     unsigned flags =
         Pipeline::AllowUnregistered & (answer ? pipelines[0].flags : ~0U);

@@ -1,7 +1,7 @@
 #include "mlirfuzz/Campaign/Seeds.h"
 
-#include "mlirfuzz/Case/Intake.h"
 #include "mlirfuzz/Engine/Target.h"
+#include "mlirfuzz/Intake/Intake.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Triage/Replayer.h"

@@ -8,12 +8,29 @@ Error Triager::add(Finding finding, const Case &original) {
 }
 
 Expected<Admission> Triager::admit(const Case &testCase, const Origin &origin) {
-  Replay replay = replayer.replay(testCase);
+  return admit(testCase, replayer.replay(testCase), origin);
+}
+
+Expected<Admission> Triager::admit(const ChainReplay &chain,
+                                   const Origin &origin) {
+  if (chain.last.fault)
+    return admit(chain.steps.back(), chain.last, origin);
+  Admission admission{"", chain.summary(), chain.hasRun(),
+                      chain.last.wasKilled};
+  for (const Case &step : chain.steps)
+    if (admission.id.empty() && !admission.wasKilled)
+      if (Error error =
+              admitForeign(step, origin, admission).moveInto(admission))
+        return error;
+  admission.hasRun &= !admission.id.empty() || !chain.findGap();
+  return admission;
+}
+
+Expected<Admission> Triager::admit(const Case &testCase, const Replay &replay,
+                                   const Origin &origin) {
   Admission admission{"", replay.summary(), replay.hasRun(), replay.wasKilled};
   if (!replay.fault)
-    return replay.wasKilled || !origin.target.empty()
-               ? admission
-               : admitForeign(testCase, origin, admission);
+    return admission;
   admission.id = replay.fault->id();
   auto markLive = [](Finding &finding) {
     Recheck{Recheck::Live, finding.mark.note}.applyTo(finding.mark);

@@ -11,15 +11,9 @@ std::pair<StringRef, StringRef> splitRunLine(StringRef text, Format format) {
       (line = line.ltrim()).consume_front("RUN:")) {
     // What comes before the first of our tools, such as `not --crash`, is not
     // for them.
-    StringRef arguments =
-        std::max(findArguments(line, ToolCall::Opt).value_or(""),
-                 findArguments(line, ToolCall::Translate).value_or(""),
-                 [](StringRef a, StringRef b) { return a.size() < b.size(); });
-    if (findArguments(line, ToolCall::Opt) ||
-        findArguments(line, ToolCall::Translate))
-      return {
-          line.substr(line.drop_back(arguments.size()).find_last_of(" \t") + 1),
-          rest};
+    for (StringRef word : llvm::split(line, ' '))
+      if (toolNamed(word))
+        return {line.substr(word.begin() - line.begin()), rest};
   }
   return {"", text};
 }
@@ -56,25 +50,27 @@ const Translation *Case::soleTranslation() const {
 }
 
 CommandLine Case::commandLine() const {
-  auto translating = [&](const Translation &translation, unsigned flags) {
+  auto translating = [&](const Translation &translation,
+                         const Pipeline &shared) {
     ToolCall call = ToolCall::translating(translation, pipeline.formatOptions);
-    llvm::append_range(call.arguments, Pipeline{{}, flags}.arguments());
+    llvm::append_range(call.arguments, shared.arguments());
     return call;
   };
   if (const Translation *translation = soleTranslation())
-    return {translating(*translation, pipeline.flags)};
+    return {translating(*translation, pipeline)};
   const FormatInfo &info = infoOf(format);
   CommandLine calls;
   if (!info.isReadByOpt())
-    calls.push_back(translating(info.importing, 0));
+    calls.push_back(translating(info.importing, {}));
   // The passes run on the op that the import gives.
   Pipeline passes = pipeline;
   passes.flags |= info.rootOp.empty() ? 0 : Pipeline::NoImplicitModule;
   calls.push_back({ToolCall::Opt, passes.arguments()});
   if (pipeline.translation)
     calls.push_back(translating(infoOf(*pipeline.translation).exporting,
-                                passes.flags & (Pipeline::AllowUnregistered |
-                                                Pipeline::NoImplicitModule)));
+                                {{},
+                                 passes.flags & (Pipeline::AllowUnregistered |
+                                                 Pipeline::NoImplicitModule)}));
   return calls;
 }
 

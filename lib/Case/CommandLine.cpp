@@ -1,5 +1,6 @@
 #include "mlirfuzz/Case/CommandLine.h"
 
+#include "mlirfuzz/Case/Flags.h"
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Text.h"
 
@@ -42,21 +43,43 @@ std::string toShell(const CommandLine &calls, StringRef file) {
   return text;
 }
 
-std::optional<StringRef> findArguments(StringRef command, ToolCall::Tool tool) {
-  for (StringRef rest = command; !rest.empty();) {
-    auto [word, after] = llvm::getToken(rest, " \t`");
-    StringRef program = word.rsplit('/').second;
-    program = program.empty() ? word : program;
-    program.consume_back(".exe");
-    // Distributions add the version: mlir-opt-19.
-    if (!program.starts_with("-") &&
-        program.rtrim("0123456789")
-            .rtrim('-')
-            .ends_with(tool == ToolCall::Opt ? "-opt" : "-translate"))
-      return after;
-    rest = after;
-  }
+std::string programName(StringRef word) {
+  // npos + 1 is 0.
+  word = word.substr(word.find_last_of("/\\:") + 1);
+  if (word.starts_with("$"))
+    return replaceAll(word.trim("${}").lower(), "_", "-");
+  word.consume_back(".exe");
+  StringRef bare = word.rtrim("0123456789.");
+  return (bare.size() < word.size() && bare.consume_back("-") ? bare : word)
+      .str();
+}
+
+std::optional<ToolCall::Tool> toolNamed(StringRef word) {
+  if (word.starts_with("-") || word.ends_with(":") || word.contains('='))
+    return std::nullopt;
+  std::string name = programName(word);
+  if (StringRef(name).ends_with("-translate"))
+    return ToolCall::Translate;
+  // These two are not built on MLIR.
+  if (StringRef(name).ends_with("-opt") && name != "spirv-opt" &&
+      name != "wasm-opt")
+    return ToolCall::Opt;
   return std::nullopt;
+}
+
+std::vector<std::string> joinValuesToFlags(ArrayRef<std::string> words) {
+  std::vector<std::string> joined;
+  bool wantsValue = false;
+  for (const std::string &word : words)
+    if (std::exchange(wantsValue, false)) {
+      joined.back() += "=" + word;
+    } else {
+      joined.push_back(word);
+      wantsValue = StringRef(word).starts_with("-") &&
+                   !StringRef(word).contains('=') &&
+                   takesValue(StringRef(word).ltrim('-'));
+    }
+  return joined;
 }
 
 } // namespace mlirfuzz

@@ -10,14 +10,17 @@ static std::optional<StringRef> findValue(ArrayRef<std::string> given,
   return std::nullopt;
 }
 
+bool isOff(StringRef value) {
+  return value == "0" || value.equals_insensitive("false");
+}
+
 StringRef FormatOptions::valueOf(StringRef key) const {
   return findValue(given, key).value_or("");
 }
 
 bool FormatOptions::isOn(StringRef key, bool byDefault) const {
   std::optional<StringRef> value = findValue(given, key);
-  return value ? *value != "0" && !value->equals_insensitive("false")
-               : byDefault;
+  return value ? !isOff(*value) : byDefault;
 }
 
 ArrayRef<Format> allFormats() {

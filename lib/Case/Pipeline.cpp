@@ -17,18 +17,9 @@ static constexpr std::pair<llvm::StringLiteral, Pipeline::Flag> kFlags[] = {
     {"emit-bytecode", Pipeline::EmitBytecode},
     {"verify-roundtrip", Pipeline::VerifyRoundTrip}};
 
-/// Whether the flag has no bearing on what MLIR does to the IR.
-static bool isDropped(StringRef name) {
-  static constexpr llvm::StringLiteral prefixes[] = {
-      "mlir-print-",         "mlir-elide-",           "mlir-timing",
-      "mlir-pass-statistic", "mlir-pretty-",          "mlir-disable-threading",
-      "mlir-use-nameloc",    "mlir-diagnostic-",      "verify-diagnostics",
-      "split-input-file",    "output-split-",         "dump-pass-pipeline",
-      "run-reproducer",      "emit-bytecode-version", "debug-only"};
-  return name == "o" || name == "debug" ||
-         llvm::any_of(prefixes,
-                      [&](StringRef p) { return name.starts_with(p); });
-}
+/// What these flags ask for is done anyway, or before a case is made.
+static constexpr llvm::StringLiteral kMetElsewhere[] = {
+    "", "mlir-disable-threading", "split-input-file", "run-reproducer"};
 
 static bool isName(StringRef name) {
   return !name.empty() && llvm::isAlnum(name[0]) &&
@@ -137,64 +128,92 @@ static bool addTranslationFlag(StringRef flag, Pipeline &pipeline) {
   return false;
 }
 
-static Error parseFlags(StringRef text, Pipeline &pipeline) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  SmallVector<const char *> words;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  bool ended = false,
-       inTranslate = text.split('|').first.contains("-translate ");
-  for (size_t index = 0; index < words.size() && !ended; ++index) {
-    StringRef word = words[index];
-    if (word == "|" && index + 1 < words.size() && !pipeline.translation) {
-      bool wasInTranslate = std::exchange(
-          inTranslate,
-          findArguments(words[index + 1], ToolCall::Translate).has_value());
-      if (inTranslate ||
-          (wasInTranslate && findArguments(words[index + 1], ToolCall::Opt)))
-        continue;
-    }
-    if (word.starts_with("|") || word.starts_with("&") || word.starts_with("#"))
-      break;
-    ended = word.consume_back(";");
-    if (!word.starts_with("-") || word.ltrim('-').split('=').first.empty())
-      continue;
-    auto [name, value] = word.ltrim('-').split('=');
-    bool isOff = value == "0" || value.equals_insensitive("false");
+Expected<Pipeline> Pipeline::fromFlags(ArrayRef<std::string> flags,
+                                       std::vector<LeftOut> &leftOut) {
+  Pipeline pipeline;
+  std::optional<StringRef> textual;
+  for (StringRef word : flags) {
+    word = word.ltrim('-');
+    auto [name, value] = word.split('=');
     const auto *flag = llvm::find_if(
         kFlags, [name = name](auto &entry) { return entry.first == name; });
     if (flag != std::end(kFlags)) {
-      pipeline.flags |= isOff ? 0 : flag->second;
+      pipeline.flags |= isOff(value) ? 0 : flag->second;
     } else if (name == "verify-each") {
-      pipeline.flags |= isOff ? Pipeline::NoVerifyEach : 0;
+      pipeline.flags |= isOff(value) ? NoVerifyEach : 0;
     } else if (name == "pass-pipeline" || name == "p") {
-      if (!word.contains('=') && index + 1 < words.size())
-        value = words[++index];
-      // Before MLIR 16 the root op was left out.
-      bool hasRoot = value.ltrim().starts_with("builtin.module") ||
-                     value.ltrim().starts_with("any(") ||
-                     text.contains("-no-implicit-module");
-      std::vector<std::string> nest(hasRoot ? 0 : 1, "builtin.module");
-      if (Error error = parseTextual(value, nest, pipeline))
-        return error;
-    } else if (!isDropped(name) &&
-               !addTranslationFlag(word.ltrim('-'), pipeline)) {
+      if (std::exchange(textual, value.ltrim()))
+        return createStringError("-pass-pipeline is given twice");
+    } else if (isOutputOption(name)) {
+      pipeline.outputOptions.push_back(printable(word));
+    } else if (std::optional<LeftOut> item = leaveOutFlag(name, value)) {
+      leftOut.push_back(std::move(*item));
+    } else if (!llvm::is_contained(kMetElsewhere, name) &&
+               !addTranslationFlag(word, pipeline)) {
       if (Error error = addStep(pipeline, name, value, {}))
         return error;
     }
   }
-  return Error::success();
+  if (!textual)
+    return pipeline;
+  // Before MLIR 16 the root op was left out.
+  bool hasRoot = textual->starts_with("builtin.module") ||
+                 textual->starts_with("any(") || pipeline.has(NoImplicitModule);
+  std::vector<std::string> nest(hasRoot ? 0 : 1, "builtin.module");
+  if (Error error = parseTextual(*textual, nest, pipeline))
+    return error;
+  return pipeline;
 }
 
-Expected<Pipeline> Pipeline::parse(StringRef text) {
-  Pipeline pipeline;
+/// The flags in `text`, as far as they are those of one case.
+static std::vector<std::string> findFlags(StringRef text,
+                                          std::vector<LeftOut> &leftOut) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  SmallVector<const char *> tokens;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, tokens);
+  std::vector<std::string> flags,
+      words = joinValuesToFlags(
+          std::vector<std::string>(tokens.begin(), tokens.end()));
+  bool inTranslate = text.split('|').first.contains("-translate ");
+  size_t index = 0;
+  for (bool ended = false; index < words.size() && !ended; ++index) {
+    StringRef word = words[index];
+    if (word == "|" && index + 1 < words.size()) {
+      std::optional<ToolCall::Tool> next = toolNamed(words[index + 1]);
+      bool hasExport = llvm::any_of(flags, [](StringRef flag) {
+        return findFormat([&](const FormatInfo &info) {
+          return flag.ltrim('-') == info.exporting.flag;
+        });
+      });
+      if (next && !hasExport && inTranslate != (next == ToolCall::Translate)) {
+        inTranslate = !inTranslate;
+        continue;
+      }
+    }
+    if (word.starts_with("|") || word.starts_with("&") || word.starts_with("#"))
+      break;
+    ended = word.consume_back(";");
+    if (word.starts_with("-") && !word.ltrim('-').split('=').first.empty())
+      flags.push_back(word.str());
+  }
+  if (index < words.size())
+    leftOut.push_back(
+        {llvm::join(ArrayRef(words).drop_front(index), " "),
+         "a pipeline holds no other commands; put them on a RUN line", true});
+  return flags;
+}
+
+Expected<Pipeline> Pipeline::parse(StringRef text,
+                                   std::vector<LeftOut> &leftOut) {
   text = text.trim();
-  bool isTextual = !text.empty() && llvm::isAlpha(text[0]);
+  if (text.empty() || !llvm::isAlpha(text[0]))
+    return fromFlags(findFlags(text, leftOut), leftOut);
+  Pipeline pipeline;
   bool needsRoot = text.contains('(') && !text.starts_with("builtin.module") &&
                    !text.starts_with("any(");
   std::vector<std::string> nest(needsRoot ? 1 : 0, "builtin.module");
-  if (Error error = isTextual ? parseTextual(text, nest, pipeline)
-                              : parseFlags(text, pipeline))
+  if (Error error = parseTextual(text, nest, pipeline))
     return error;
   return pipeline;
 }
@@ -227,6 +246,8 @@ std::vector<std::string> Pipeline::arguments() const {
       words.push_back("-" + name.str());
   if (has(NoVerifyEach))
     words.emplace_back("-verify-each=0");
+  for (const std::string &option : outputOptions)
+    words.push_back("-" + option);
   if (isNested()) {
     words.push_back("-pass-pipeline=" + textualPipeline());
     return words;

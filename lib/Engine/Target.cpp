@@ -1,5 +1,10 @@
 #include "mlirfuzz/Engine/Target.h"
 
+#include "mlirfuzz/Intake/InputFiles.h"
+#include "mlirfuzz/Support/Text.h"
+
+#include "llvm/Support/Path.h"
+
 namespace mlirfuzz {
 
 static std::vector<Target> &targets() {
@@ -17,6 +22,23 @@ const Target *findTarget(StringRef name) {
   const Target *found = llvm::find_if(
       allTargets(), [&](const Target &target) { return target.name == name; });
   return found == allTargets().end() ? nullptr : found;
+}
+
+std::vector<Input> readCrashFile(StringRef path,
+                                 const std::optional<Step> &given) {
+  StringRef name = llvm::sys::path::filename(path);
+  const Target *harness = nullptr;
+  for (const Target &target : allTargets())
+    if (name.contains(("-" + target.name + "-fuzzer").str()) &&
+        (!harness || harness->name.size() < target.name.size()))
+      harness = &target;
+  if (!harness || given || !isArtifact(path))
+    return readInputs(path, given);
+  Input input{printable(path)};
+  Expected<std::string> bytes = readInputFile(path);
+  Expected<Case> testCase = bytes ? harness->decode(*bytes) : bytes.takeError();
+  input.problem = toString(std::move(testCase).moveInto(input.testCase));
+  return {input};
 }
 
 bool Target::takes(Format other) const {

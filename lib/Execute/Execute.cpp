@@ -57,11 +57,12 @@ static std::optional<Outcome> readInput(Workspace &workspace,
 static std::string printOutput(Operation *root, const Pipeline &pipeline,
                                bool keep) {
   if (pipeline.has(Pipeline::EmitBytecode))
-    return writeBytecode(root);
+    return writeBytecode(root, bytecodeVersionIn(pipeline.outputOptions));
   OpPrintingFlags flags;
   flags.printGenericOpForm(pipeline.has(Pipeline::PrintGeneric))
       .enableDebugInfo(pipeline.has(Pipeline::PrintLocations))
       .assumeVerified(!pipeline.has(Pipeline::NoVerifyEach));
+  applyOutputOptions(pipeline.outputOptions, flags);
   std::string text;
   llvm::raw_string_ostream os(text);
   root->print(keep ? os : llvm::nulls(), flags);
@@ -109,6 +110,11 @@ Outcome execute(Workspace &workspace, const Case &testCase,
           readInput(workspace, testCase, options.useCache, root))
     return std::move(*end);
 
+  // mlir-opt checks its input. We also check the output of the passes.
+  if (pipeline.has(Pipeline::VerifyRoundTrip) && !pipeline.steps.empty())
+    if (Outcome outcome = applyOracles({workspace, testCase, *root}, {});
+        outcome.fault)
+      return outcome;
   if (options.beforePasses)
     options.beforePasses(*root);
   if (!pipeline.steps.empty() && failed(workspace.runPasses(pipeline, *root))) {

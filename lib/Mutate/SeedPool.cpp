@@ -1,6 +1,6 @@
 #include "mlirfuzz/Mutate/SeedPool.h"
 
-#include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Intake/Intake.h"
 #include "mlirfuzz/Support/Files.h"
 
 #include "mlir/IR/Dialect.h"
@@ -55,8 +55,11 @@ Error SeedPool::addFiles(StringRef path, function_ref<bool(Format)> suits) {
     return files.takeError();
   for (const std::string &file : *files)
     for (Input &input : readInputs(file))
-      if (input.testCase && suits(input.testCase->format))
-        add(std::move(*input.testCase), /*isHarvested=*/false);
+      if (std::optional<Case> &seed = input.testCase;
+          seed && suits(seed->format)) {
+        seed->pipeline = joinPasses(seed->pipeline, input.laterSteps);
+        add(std::move(*seed), /*isHarvested=*/false);
+      }
   return Error::success();
 }
 

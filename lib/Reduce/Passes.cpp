@@ -17,6 +17,7 @@ void reduceOptions(Case &testCase, Chooser &chooser, Workspace &) {
     if ((testCase.pipeline.flags & flag) && chooser.take())
       testCase.pipeline.flags &= ~flag;
   eraseChosen(testCase.pipeline.formatOptions, chooser);
+  eraseChosen(testCase.pipeline.outputOptions, chooser);
   if (testCase.pipeline.translation && chooser.take())
     testCase.pipeline.translation.reset();
 }

@@ -139,7 +139,7 @@ void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all,
 }
 
 void printFault(raw_ostream &os, const Fault &fault) {
-  os << fault.title << "\n\n";
+  os << "\n";
   for (auto [key, value] :
        {std::pair<StringRef, std::string>("id", fault.id()),
         {"kind", fault.failure.name},

@@ -165,7 +165,7 @@ std::vector<std::string> listFolder(const Twine &path) {
   return entries;
 }
 
-Expected<std::vector<std::string>> listFiles(StringRef path) {
+Expected<std::vector<std::string>> listFiles(StringRef path, Hidden hidden) {
   if (!fs::is_directory(path)) {
     if (std::error_code code = fs::access(path, fs::AccessMode::Exist))
       return llvm::createFileError(path, code);
@@ -175,9 +175,11 @@ Expected<std::vector<std::string>> listFiles(StringRef path) {
   std::error_code code;
   for (fs::recursive_directory_iterator it(path, code, false), end;
        it != end && !code; it.increment(code)) {
-    if (isHidden(it->path()))
+    bool hides = isHidden(it->path());
+    if (hides)
       it.no_push();
-    else if (it->type() != fs::file_type::directory_file)
+    if (hides ? hidden == Hidden::List
+              : it->type() != fs::file_type::directory_file)
       files.push_back(it->path());
   }
   if (code)

@@ -1,6 +1,6 @@
 #include "mlirfuzz/Triage/Known.h"
 
-#include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Intake/InputFiles.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Triage/Store.h"

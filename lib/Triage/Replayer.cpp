@@ -53,8 +53,8 @@ struct Replayer::Answer {
 
 class Replayer::Fresh : public Service {
 public:
-  Answer run(const Case &testCase) {
-    Outcome outcome = executeAlone(testCase);
+  Answer run(const Case &testCase, bool keepOutput) {
+    Outcome outcome = executeAlone(testCase, keepOutput);
     bool leaks = !outcome.fault && __lsan_do_recoverable_leak_check();
     return {std::move(outcome), leaks};
   }
@@ -70,9 +70,11 @@ public:
   }
 
 private:
-  static Outcome executeAlone(const Case &testCase) {
+  static Outcome executeAlone(const Case &testCase, bool keepOutput = false) {
     Workspace workspace(testCase);
-    Outcome outcome = execute(workspace, testCase);
+    ExecuteOptions options;
+    options.keepOutput = keepOutput;
+    Outcome outcome = execute(workspace, testCase, options);
     // For a crash while the context is destroyed.
     probe().stage = outcome.stage;
     return outcome;
@@ -122,8 +124,8 @@ Replay Replayer::interpret(Reply<Answer> reply) {
   return replay;
 }
 
-Replay Replayer::replay(const Case &testCase, double seconds) {
-  return interpret(fresh.call(seconds, &Fresh::run, testCase));
+Replay Replayer::replay(const Case &testCase, double seconds, bool keepOutput) {
+  return interpret(fresh.call(seconds, &Fresh::run, testCase, keepOutput));
 }
 
 Replay Replayer::tryQuickly(const Case &testCase, double seconds) {

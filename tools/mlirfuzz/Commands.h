@@ -58,7 +58,7 @@ ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
                     const TriageOptions &options, bool interrupted);
 
 /// The value of a --pipeline option, if it was given.
-Expected<std::optional<Pipeline>>
+Expected<std::optional<Step>>
 parsePipelineFlag(const cl::opt<std::string> &flag);
 
 inline constexpr llvm::StringLiteral kOutHelp =

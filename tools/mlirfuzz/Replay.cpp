@@ -2,8 +2,9 @@
 
 #include "Commands.h"
 
-#include "mlirfuzz/Case/Intake.h"
+#include "mlirfuzz/Engine/Target.h"
 #include "mlirfuzz/Report/Terminal.h"
+#include "mlirfuzz/Triage/ChainReplay.h"
 
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/ToolOutputFile.h"
@@ -35,11 +36,12 @@ static Expected<std::vector<Input>> readFileFlag() {
   auto pipeline = parsePipelineFlag(pipelineFlag);
   if (!pipeline)
     return pipeline.takeError();
-  std::vector<Input> inputs = readInputs(file, *pipeline);
+  std::vector<Input> inputs = readCrashFile(file, *pipeline);
   if (llvm::none_of(inputs, [](const Input &input) {
         return input.testCase.has_value();
       }))
-    return createStringError(inputs[0].label + ": " + inputs[0].problem);
+    return createStringError(inputs[0].label +
+                             ": not run: " + printable(inputs[0].problem));
   return inputs;
 }
 
@@ -50,15 +52,13 @@ static ExitStatus replay() {
   Replayer replayer;
   bool hasFault = false, hasRefusal = false;
   for (const Input &input : *inputs) {
-    Replay result = input.testCase ? replayer.replay(*input.testCase)
-                                   : Replay{{Stage::Setup, input.problem}};
-    hasFault |= result.fault.has_value();
-    hasRefusal |= !result.hasRun();
-    llvm::outs() << input.label << ": ";
-    if (result.fault)
-      printFault(llvm::outs(), *result.fault);
-    else
-      llvm::outs() << result.summary() << "\n";
+    ChainReplay chain = replayChain(input, replayer);
+    hasFault |= chain.last.fault.has_value();
+    hasRefusal |= !chain.hasRun();
+    llvm::outs() << input.label << ": " << chain.summary() << "\n"
+                 << chain.whatRan(file);
+    if (chain.last.fault)
+      printFault(llvm::outs(), *chain.last.fault);
   }
   return hasFault ? 1 : hasRefusal ? 2 : 0;
 }
@@ -95,22 +95,20 @@ static ExitStatus reduce() {
   Reducer reducer;
   std::string reason;
   for (const Input &input : *inputs) {
-    if (!input.testCase)
-      continue;
-    const Case &testCase = *input.testCase;
+    ChainReplay chain = replayChain(input, replayer);
+    reason = chain.summary();
     if (tool) {
-      ToolResult result = tool->run(testCase).result;
-      if (result.crashes)
-        return writeReduced(testCase, reducer.reduce(testCase, *tool));
-      reason = result.summary();
-    } else {
-      Replay result = replayer.replay(testCase);
-      reason = result.summary();
-      if (result.fault) {
-        llvm::errs() << reason << "\n";
-        return writeReduced(testCase,
-                            reducer.reduce(testCase, *result.fault, replayer));
+      for (const Case &step : chain.steps) {
+        ToolResult result = tool->run(step).result;
+        if (result.crashes)
+          return writeReduced(step, reducer.reduce(step, *tool));
+        reason = result.summary();
       }
+    } else if (chain.last.fault) {
+      llvm::errs() << reason << "\n";
+      const Case &step = chain.steps.back();
+      return writeReduced(step,
+                          reducer.reduce(step, *chain.last.fault, replayer));
     }
   }
   return createStringError(file + " has no fault to keep (" + reason + ")");

@@ -25,7 +25,7 @@ static ExitStatus triage() {
   if (!options)
     return options.takeError();
   if (*pipeline && options->tools.size() == 1)
-    if (Error error = PassCatalog::get().check(**pipeline))
+    if (Error error = PassCatalog::get().check((*pipeline)->pipeline))
       return error;
   if (Error error = paths.empty() ? Folder::open(flags.out).takeError()
                                   : Error::success())
@@ -37,9 +37,10 @@ static ExitStatus triage() {
     return results.takeError();
   for (const InputResult &result : results->inputs)
     llvm::outs() << result.input << ": " << result.result
-                 << (result.id.empty() ? "" : " [" + result.id + "]") << "\n";
-  bool hasGap = llvm::any_of(results->inputs,
-                             [](auto &input) { return input.wasKilled; });
+                 << (result.id.empty() ? "" : " [" + result.id + "]") << "\n"
+                 << result.whatRan;
+  bool hasGap =
+      llvm::any_of(results->inputs, [](auto &input) { return !input.hasRun; });
   for (const auto &[id, recheck] : results->rechecks)
     if (recheck.state == Recheck::NotChecked) {
       llvm::outs() << printable(id) << ": not checked: " << recheck.reason

@@ -111,14 +111,14 @@ ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
   return 0;
 }
 
-Expected<std::optional<Pipeline>>
+Expected<std::optional<Step>>
 parsePipelineFlag(const cl::opt<std::string> &flag) {
   if (!flag.getNumOccurrences())
     return std::nullopt;
-  Expected<Pipeline> pipeline = Pipeline::parse(flag);
-  if (!pipeline)
-    return createStringError("--pipeline: " + toString(pipeline.takeError()));
-  return *pipeline;
+  Step step;
+  if (Error error = Pipeline::parse(flag, step.leftOut).moveInto(step.pipeline))
+    return createStringError("--pipeline: " + toString(std::move(error)));
+  return step;
 }
 
 static ExitStatus dispatch(int argc, char **argv) {

@@ -13,7 +13,10 @@ struct InputResult {
   /// Its finding; empty if it has none.
   std::string id;
   std::string result;
-  bool hasRun = true, wasKilled = false;
+  /// Indented lines: the command that ran, and what was left out.
+  std::string whatRan;
+  /// Whether all that could matter has run.
+  bool hasRun = true;
 
   template <typename Self, typename Visit>
   static void fields(Self &self, Visit visit) {
@@ -21,7 +24,7 @@ struct InputResult {
     visit("id", self.id);
     visit("result", self.result);
     visit("has_run", self.hasRun);
-    visit("was_killed", self.wasKilled);
+    visit("what_ran", self.whatRan);
   }
 };
 
@@ -36,7 +39,7 @@ struct FileTriage {
 /// in the folder's index of inputs.
 Expected<FileTriage> triageFiles(const Folder &folder,
                                  ArrayRef<std::string> paths,
-                                 const std::optional<Pipeline> &pipeline,
+                                 const std::optional<Step> &given,
                                  const TriageOptions &options);
 
 } // namespace mlirfuzz

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Campaign/Folder.h"
 #include "mlirfuzz/Reduce/Reducer.h"
 #include "mlirfuzz/Support/Parallel.h"
+#include "mlirfuzz/Triage/ChainReplay.h"
 #include "mlirfuzz/Triage/Known.h"
 #include "mlirfuzz/Triage/Recheck.h"
 
@@ -34,6 +35,8 @@ public:
 
   /// Replays the case and stores its finding if that is new. Counts no hit.
   Expected<Admission> admit(const Case &testCase, const Origin &origin);
+  /// The same for a user's input, which may also crash one of the other tools.
+  Expected<Admission> admit(const ChainReplay &chain, const Origin &origin);
 
   /// Reduces a finding and runs it on the other tools, unless that is done.
   Error finish(StringRef id);
@@ -46,6 +49,8 @@ public:
 
 private:
   Error add(Finding finding, const Case &original);
+  Expected<Admission> admit(const Case &testCase, const Replay &replay,
+                            const Origin &origin);
   Expected<Admission> admitForeign(const Case &testCase, const Origin &origin,
                                    Admission here);
   Expected<Recheck> rebuild(StringRef id);

@@ -29,8 +29,16 @@ std::string toShell(const CommandLine &calls, StringRef file);
 /// Flags for a shell: only what follows a `=` is quoted.
 std::string quoteFlags(ArrayRef<std::string> flags);
 
-/// The arguments in a shell command that calls a program like `tool`.
-std::optional<StringRef> findArguments(StringRef command, ToolCall::Tool tool);
+/// A program's name without folder, version and `.exe`: `mlir-opt` for
+/// `/usr/bin/mlir-opt-19`, and for `$MLIR_OPT`.
+std::string programName(StringRef word);
+
+/// The tool that the program in `word` is like, if any.
+std::optional<ToolCall::Tool> toolNamed(StringRef word);
+
+/// `words` with `-o=FILE` for `-o FILE`, and so for each flag that
+/// takesValue().
+std::vector<std::string> joinValuesToFlags(ArrayRef<std::string> words);
 
 } // namespace mlirfuzz
 

@@ -92,6 +92,8 @@ struct FormatInfo {
   /// An attribute that makes the writer open the file that it names.
   StringRef unsafeAttribute;
   Translation importing, exporting;
+  /// The flag of mlir-translate that does one after the other; may be empty.
+  StringRef roundTripFlag;
 
   /// Its file in dictionaries/, for the engines' own byte mutations.
   StringRef dictionary;
@@ -135,6 +137,9 @@ struct FormatInfo {
 
 ArrayRef<Format> allFormats();
 const FormatInfo &infoOf(Format format);
+
+/// Whether the value of a switch, as in `-verify-each=0`, turns it off.
+bool isOff(StringRef value);
 
 /// The first format that suits, if any does.
 std::optional<Format> findFormat(function_ref<bool(const FormatInfo &)> suits);

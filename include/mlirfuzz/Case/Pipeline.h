@@ -5,6 +5,7 @@
 #define MLIRFUZZ_CASE_PIPELINE_H
 
 #include "mlirfuzz/Case/CommandLine.h"
+#include "mlirfuzz/Case/Flags.h"
 #include "mlirfuzz/Support/Fields.h"
 
 namespace mlirfuzz {
@@ -51,12 +52,22 @@ struct Pipeline {
   /// The options of that translation and of the input's import. Each is `key`
   /// or `key=value`.
   std::vector<std::string> formatOptions;
+  /// The flags for which isOutputOption() holds, in the same form.
+  std::vector<std::string> outputOptions;
 
   /// Reads what a user gives: the flags of mlir-opt and mlir-translate,
-  /// `builtin.module(...)`, or `pass,pass`. Flags that only shape logs and
-  /// output files are dropped, as are file names and whatever follows a shell
-  /// operator, but for the pipes that Case::commandLine() has.
-  static Expected<Pipeline> parse(StringRef text);
+  /// `builtin.module(...)`, or `pass,pass`. File names are dropped. So are the
+  /// flags that leaveOutFlag() names and whatever follows a shell operator, but
+  /// for the pipes that Case::commandLine() has; these are added to `leftOut`.
+  static Expected<Pipeline> parse(StringRef text,
+                                  std::vector<LeftOut> &leftOut);
+  static Expected<Pipeline> parse(StringRef text) {
+    std::vector<LeftOut> leftOut;
+    return parse(text, leftOut);
+  }
+  /// The same for flags that each have their value after a `=`.
+  static Expected<Pipeline> fromFlags(ArrayRef<std::string> flags,
+                                      std::vector<LeftOut> &leftOut);
 
   bool has(Flag flag) const { return flags & flag; }
   bool isNested() const { return !steps.empty() && !steps[0].nest.empty(); }
@@ -75,6 +86,7 @@ struct Pipeline {
     visit("flags", self.flags);
     visit("translation", self.translation);
     visit("format_options", self.formatOptions);
+    visit("output_options", self.outputOptions);
   }
 };
 

@@ -3,6 +3,7 @@
 #ifndef MLIRFUZZ_ENGINE_TARGET_H
 #define MLIRFUZZ_ENGINE_TARGET_H
 
+#include "mlirfuzz/Intake/Intake.h"
 #include "mlirfuzz/Mutate/Mutator.h"
 
 namespace mlirfuzz {
@@ -40,6 +41,11 @@ struct RegisterTarget {
 ArrayRef<Target> allTargets();
 /// Null if there is none of that name.
 const Target *findTarget(StringRef name);
+
+/// As readInputs(), but a download from ClusterFuzz, which has its harness in
+/// its name, is read as that harness would read it.
+std::vector<Input> readCrashFile(StringRef path,
+                                 const std::optional<Step> &given);
 
 } // namespace mlirfuzz
 

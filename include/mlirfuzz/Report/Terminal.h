@@ -22,7 +22,7 @@ private:
 void printFindings(raw_ostream &os, ArrayRef<Finding> findings, bool all,
                    size_t limit = SIZE_MAX);
 
-/// The title, the facts, the source and the stack of a fault.
+/// What follows the title: the facts, the source and the stack of a fault.
 void printFault(raw_ostream &os, const Fault &fault);
 
 } // namespace mlirfuzz

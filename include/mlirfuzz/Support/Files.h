@@ -56,8 +56,12 @@ Error makeFolder(const Twine &path);
 /// The entries of the folder `path`, sorted; none if it does not exist.
 std::vector<std::string> listFolder(const Twine &path);
 
-/// The files at or under `path`, sorted, without hidden ones.
-Expected<std::vector<std::string>> listFiles(StringRef path);
+enum class Hidden : uint8_t { Skip, List };
+
+/// The files at or under `path`, sorted. A hidden folder is never entered, but
+/// may be listed like a file.
+Expected<std::vector<std::string>> listFiles(StringRef path,
+                                             Hidden hidden = Hidden::Skip);
 
 /// Tells the user, once, that a file cannot be used and what to do about it.
 void reportDamage(Error problem, const Twine &remedy);

@@ -33,7 +33,7 @@ public:
   Replay replay(const Case &testCase) {
     return replay(testCase, hangSeconds(testCase));
   }
-  Replay replay(const Case &testCase, double seconds);
+  Replay replay(const Case &testCase, double seconds, bool keepOutput = false);
 
   /// Runs the case in a warm process and context: quicker, but earlier cases
   /// may have left traces, and leaks and undeclared dialects do not show.

@@ -141,6 +141,7 @@ FormatInfo describeSPIRV() {
       "serialize-spirv", "spirv-serializer", {}, [](DialectRegistry &registry) {
         registry.insert<spirv::SPIRVDialect>();
       }};
+  info.roundTripFlag = "test-spirv-roundtrip";
   info.dictionary = "spirv.dict";
   info.makeDictionary = makeDictionary;
   info.reductions = {{eraseInstructions, true}, {truncateInstructions, true}};

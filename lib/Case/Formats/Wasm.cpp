@@ -40,7 +40,29 @@ static Expected<std::string> runToolkit(StringRef program, StringRef input,
       program + " fails: " + StringRef(result.errors).split('\n').first);
 }
 
+/// Tests describe their binaries in YAML, for LLVM's yaml2obj.
+static bool isYAML(StringRef text) {
+  while ((text = text.ltrim()).starts_with("#"))
+    text = text.split('\n').second;
+  return text.starts_with("--- !WASM");
+}
+
+static Expected<std::string> assemble(StringRef text) {
+  if (!isYAML(text))
+    return runToolkit("wat2wasm", text, {"--no-check", "--output=-"});
+  std::string binary, problem;
+  llvm::raw_string_ostream os(binary);
+  llvm::yaml::Input input(text, nullptr,
+                          [](const llvm::SMDiagnostic &, void *) {});
+  if (!llvm::yaml::convertYAML(
+          input, os, [&](const Twine &error) { problem = error.str(); }))
+    return createStringError("yaml2obj fails: " + problem);
+  return binary;
+}
+
 static bool isAssembly(StringRef text) {
+  if (isYAML(text))
+    return true;
   while ((text = text.ltrim()).starts_with(";;"))
     text = text.split('\n').second;
   return text.starts_with("(module");
@@ -108,30 +130,12 @@ static std::vector<DictionaryEntry> makeDictionary(MLIRContext &) {
   return entries;
 }
 
-/// Tests describe their binaries in YAML, for LLVM's yaml2obj.
-static std::vector<std::string> splitTest(StringRef bytes) {
-  if (!bytes.contains("--- !WASM"))
-    return {bytes.str()};
-  std::string binary;
-  llvm::raw_string_ostream os(binary);
-  llvm::yaml::Input input(bytes, nullptr,
-                          [](const llvm::SMDiagnostic &, void *) {});
-  if (!llvm::yaml::convertYAML(input, os, [](const Twine &) {}))
-    return {};
-  return {binary};
-}
-
 FormatInfo describeWasm() {
   FormatInfo info{"wasm", ".wasm"};
   info.detect = [](StringRef bytes) {
     return bytes.starts_with(kWasmHeader.take_front(4));
   };
-  info.assembly = {".wat", isAssembly,
-                   [](StringRef text) {
-                     return runToolkit("wat2wasm", text,
-                                       {"--no-check", "--output=-"});
-                   },
-                   [](StringRef bytes) {
+  info.assembly = {".wat", isAssembly, assemble, [](StringRef bytes) {
                      return runToolkit("wasm2wat", bytes, {"--no-check"});
                    }};
   info.read = read;
@@ -149,7 +153,7 @@ FormatInfo describeWasm() {
                      {unwrapConstructs, false},
                      {eraseBytesAfterMagic, true}};
   info.findOpcodes = findOpcodes;
-  info.splitTest = splitTest;
+
   return info;
 }
 

@@ -120,10 +120,10 @@ static std::optional<Fault> check(const FinishedRun &run) {
 
 /// mlir-opt's own -verify-roundtrip checks the generic form and bytecode.
 static CommandLine commandLine(const Case &testCase, StringRef form) {
-  if (form == kCustom) {
-    Pipeline print{{}, testCase.pipeline.flags & Pipeline::AllowUnregistered};
+  Pipeline print{{}, testCase.pipeline.flags & Pipeline::AllowUnregistered};
+  bool hasPasses = !testCase.pipeline.steps.empty();
+  if (form == kCustom && !hasPasses)
     return CommandLine(2, {ToolCall::Opt, print.arguments()});
-  }
   if (std::optional<Format> format = findFormat([&](const FormatInfo &info) {
         return info.name == form && !info.isReadByOpt();
       })) {
@@ -133,7 +133,13 @@ static CommandLine commandLine(const Case &testCase, StringRef form) {
     calls.push_back(ToolCall::translating(infoOf(*format).importing));
     return calls;
   }
-  return testCase.commandLine();
+  CommandLine calls = testCase.commandLine();
+  // The fault may be in the output of the passes, which mlir-opt does not
+  // check.
+  print.flags |= Pipeline::VerifyRoundTrip;
+  if (hasPasses && !testCase.pipeline.translation)
+    calls.push_back({ToolCall::Opt, print.arguments()});
+  return calls;
 }
 
 Oracle describeRoundTripOracle() {

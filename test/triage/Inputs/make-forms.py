@@ -11,12 +11,19 @@ markdown = (
     f"```mlir\n{ir}```\n\n```\nStack dump:\n%0 = not.the input\n```\n"
 )
 forms = {
+    ".hidden.mlir": test,
+    "afl/default/crashes.2026-01-02-03:04:05/id:000000": test,
     "afl/default/crashes/id:000000,sig:06": test,
     "afl/default/crashes/README.txt": "Command line used to find this crash",
     "afl/default/fuzzer_stats": "",
     "afl/default/queue/id:000000": "not a crash",
     "bom-crlf.mlir": "\ufeff" + test.replace("\n", "\r\n"),
     "crash-" + "0" * 40: test,
+    "crashes.zip": "PK\3\4",
+    "here-document.md": f"```sh\ncat <<EOF | mlir-opt \u2013canonicalize\n{ir}EOF\n```\n",
+    "id_3.mlir": "// A note.\n/" + test,
+    "prose.md": f"It crashes under `-canonicalize`:\n```\n{ir}```\n",
+    "terminal.txt": f"$ cat a.mlir\n{ir}$ mlir-opt a.mlir -canonicalize\nAborted\n",
     "escaped.html": "<!DOCTYPE html><p>Run <code>mlir-opt -canonicalize a.mlir</code></p>"
     f"<pre><code>{html.escape(ir).replace('  ', '&nbsp; ')}</code></pre>",
     "mail.html": f"<table><tr><td>1</td></tr></table><pre>\n{markdown}</pre>",

@@ -1,7 +1,7 @@
 // Mail archives put IR such as tensor<f32> into their pages unescaped, which an
 // HTML parser would swallow. So only the tags that HTML has are taken for tags.
 
-#include "mlirfuzz/Case/BugReport.h"
+#include "mlirfuzz/Intake/BugReport.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ConvertUTF.h"
