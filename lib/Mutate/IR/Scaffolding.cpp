@@ -43,7 +43,7 @@ Value appendArgument(FunctionOpInterface function, Type type) {
     return nullptr;
   function_interface_impl::insertFunctionArguments(
       function, index, type, DictionaryAttr(),
-      UnknownLoc::get(type.getContext()), index, signature);
+      Location(UnknownLoc::get(type.getContext())), index, signature);
   return function.getArgument(index);
 }
 
