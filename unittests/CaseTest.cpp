@@ -113,7 +113,7 @@ TEST(Case, ShowsEachStepInItsCommand) {
   EXPECT_EQ(toShell(testCase.commandLine(), "a.spv"),
             "mlir-translate --deserialize-spirv a.spv | mlir-opt "
             "-no-implicit-module -cse | "
-            "mlir-translate --no-implicit-module --serialize-spirv");
+            "mlir-translate --serialize-spirv -no-implicit-module");
   testCase.pipeline.steps.clear();
   EXPECT_EQ(llvm::cantFail(Case::unpack(testCase.pack())).pipeline.translation,
             Format::SPIRV);

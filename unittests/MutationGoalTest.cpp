@@ -4,18 +4,17 @@
 // A goal is named after the family of strategies that it needs. It should come
 // up at least once in 2,000 tries, so that other random numbers reach it too.
 //
-// Everything runs in this process, so MLIR must not crash. The starts and all
-// new ops therefore keep to the index dialect, whose verifiers have little to
-// get wrong; those of arith crash on some mutants. MLIR never reads what the
-// text, bytecode and SPIR-V mutators return.
+// The mutators run in a sandbox, since MLIR's verifiers crash on some mutants.
+// Most starts and new ops keep to the index dialect, where that is rare.
 
 #include "mlirfuzz/Case/BytecodeFile.h"
-#include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Case/LLVMModule.h"
+#include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Case/WasmModule.h"
-#include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Mutate/Mutator.h"
+#include "mlirfuzz/Sandbox/Sandbox.h"
+#include "mlirfuzz/Support/Text.h"
 
 #include "mlir/Bytecode/Encoding.h"
 #include "gmock/gmock.h"
@@ -41,6 +40,17 @@ using Condition = testing::Matcher<const std::string &>;
 struct Goal {
   const char *name;
   Condition condition;
+};
+
+struct Mutating : Service {
+  Mutating(Mutator &mutator) : mutator(mutator) {}
+
+  std::optional<Case> mutate(const Case &parent, uint64_t seed) {
+    Random random(seed);
+    return mutator.mutate(parent, random);
+  }
+
+  Mutator &mutator;
 };
 
 class MutationGoal : public testing::Test {
@@ -73,11 +83,14 @@ protected:
     MutationContext context{workspace, pool, scores, focus};
     std::unique_ptr<Mutator> mutator = make(context);
     mutator->warmUp();
+    Mutating mutating(*mutator);
+    Sandbox<Mutating> sandbox({}, [&]() -> Mutating & { return mutating; });
 
     size_t tries = 0, changed = 0;
     for (; tries < (goals.empty() ? kMinTries : kMaxTries); ++tries) {
-      Random random(tries);
-      std::optional<Case> mutant = mutator->mutate(start, random);
+      std::optional<Case> mutant =
+          sandbox.call(10, &Mutating::mutate, start, tries)
+              .answer.value_or(std::nullopt);
       if (!mutant)
         continue;
       std::string printed = print(*mutant);
@@ -469,8 +482,11 @@ TEST_F(MutationGoal, LLVMIRChangesAndStaysValid) {
 
 TEST_F(MutationGoal, WasmGetsOtherInstructionsAndSections) {
   const Assembly &assembly = *infoOf(Format::Wasm).assembly;
-  Case start{Format::Wasm, {}, llvm::cantFail(assembly.assemble(
-      "(module (func (param i32) (result i32) local.get 0 i32.const 40 i32.sub))"))};
+  Case start{
+      Format::Wasm,
+      {},
+      llvm::cantFail(assembly.assemble("(module (func (param i32) (result i32) "
+                                       "local.get 0 i32.const 40 i32.sub))"))};
   // The ids of the sections that have entries, then each instruction's numbers.
   Printer print = [](const Case &testCase) {
     WasmModule module = WasmModule::decode(testCase.body).value();

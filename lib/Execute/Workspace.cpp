@@ -67,6 +67,8 @@ Workspace::Workspace(Mode mode, const DialectRegistry &registry)
 Workspace::~Workspace() { probe() = {probe().stage}; }
 
 void Workspace::prepareFor(const Case &testCase) {
+  eraseHandlersAfter(mlirContext.getDiagEngine(), lastHandler);
+
   std::optional<Format> output = testCase.pipeline.translation;
   for (const Translation *translation :
        {&infoOf(testCase.format).importing,

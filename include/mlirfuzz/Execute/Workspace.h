@@ -27,7 +27,8 @@ public:
   mlir::MLIRContext &context() { return mlirContext; }
   bool isReused() const { return mode == Mode::Reused; }
 
-  /// Adds the dialects and interfaces that the case's translations need.
+  /// Adds the dialects and interfaces that the case's translations need, and
+  /// removes the diagnostic handlers that earlier runs have left behind.
   void prepareFor(const Case &testCase);
 
   /// Does not verify.

@@ -26,6 +26,21 @@ pickAttribute(Editor &editor) {
   return std::nullopt;
 }
 
+/// A null `value` removes the attribute. One that has a default gets that in
+/// place of nothing or of the wrong kind, as it would from the parser.
+static void setAttribute(Operation *op, StringRef name, Attribute value) {
+  if (value)
+    op->setAttr(name, value);
+  else
+    op->removeAttr(name);
+  if (op->getAttr(name))
+    return;
+  // Making an op fills in its defaults.
+  OwnedOp copy = op->cloneWithoutRegions();
+  if (Attribute byDefault = copy->getAttr(name))
+    op->setAttr(name, byDefault);
+}
+
 static bool changeAttribute(Editor &editor) {
   auto picked = pickAttribute(editor);
   if (!picked)
@@ -35,14 +50,14 @@ static bool changeAttribute(Editor &editor) {
       mutateAttribute(named.getValue(), editor.random, editor.vocabulary);
   if (!value || value == named.getValue())
     return false;
-  op->setAttr(named.getName(), value);
+  setAttribute(op, named.getName(), value);
   return true;
 }
 
 static bool removeAttribute(Editor &editor) {
   auto picked = pickAttribute(editor);
   if (picked)
-    picked->first->removeAttr(picked->second.getName());
+    setAttribute(picked->first, picked->second.getName(), nullptr);
   return picked.has_value();
 }
 
@@ -58,7 +73,7 @@ static bool setDeclaredAttribute(Editor &editor) {
   if (!value || value == op->getAttr(attribute.name) ||
       attribute.name == "function_type")
     return false;
-  op->setAttr(attribute.name, value);
+  setAttribute(op, attribute.name, value);
   return true;
 }
 
@@ -80,7 +95,7 @@ static bool borrowAttribute(Editor &editor) {
   NamedAttribute named = editor.random.pick(attributes);
   if (op->getAttr(named.getName()) == named.getValue())
     return false;
-  op->setAttr(named.getName(), named.getValue());
+  setAttribute(op, named.getName(), named.getValue());
   return true;
 }
 

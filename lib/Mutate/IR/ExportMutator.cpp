@@ -6,6 +6,17 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
+/// No output format has room for such code. A writer that misses the check
+/// crashes on each op in another place, and all those findings are one bug.
+static bool hasCodeOutsideFunctions(ModuleOp module) {
+  return module
+      ->walk([](Operation *op) {
+        return WalkResult(
+            failure(op->getNumOperands() && isa<ModuleOp>(op->getParentOp())));
+      })
+      .wasInterrupted();
+}
+
 namespace {
 class ExportMutator : public IRMutator {
 public:
@@ -30,7 +41,7 @@ private:
         !(llvm::hasSingleElement(body) &&
           body.front().getName().getStringRef() == info.rootOp))
       return false;
-    return hasOnlyOpsOf(module, dialects);
+    return hasOnlyOpsOf(module, dialects) && !hasCodeOutsideFunctions(module);
   }
 
   std::string print(ModuleOp module) override {

@@ -6,7 +6,7 @@
 
 namespace mlirfuzz {
 
-static constexpr size_t kMaxBytes = 12 << 10;
+static constexpr size_t kMaxBytes = 4 << 10;
 
 namespace {
 class LLVMMutator : public Mutator {
@@ -26,7 +26,7 @@ public:
 private:
   enum Move : uint8_t { AsText, AsModule, ThroughMLIR };
 
-  // Each of these gives text, which need not be valid, and its strategy.
+  // Each of these gives its strategy, and text unless that makes invalid IR.
   using Edit = std::pair<std::string, std::optional<Scoreboard::Arm>>;
   Edit editText(StringRef text, Random &random);
   Edit editModule(StringRef text, Random &random);
@@ -51,7 +51,7 @@ LLVMMutator::Edit LLVMMutator::editText(StringRef text, Random &random) {
   llvm::BumpPtrAllocator allocator;
   TextEditor editor{tokenize(text), random, context, allocator};
   std::optional<Scoreboard::Arm> arm = onText.apply(editor, random);
-  return {untokenize(editor.tokens), arm};
+  return {arm ? normalize(untokenize(editor.tokens)) : "", arm};
 }
 
 LLVMMutator::Edit LLVMMutator::editModule(StringRef text, Random &random) {
@@ -61,7 +61,7 @@ LLVMMutator::Edit LLVMMutator::editModule(StringRef text, Random &random) {
     return {};
   LLVMEditor editor{**module, random, context.seeds};
   std::optional<Scoreboard::Arm> arm = onModule.apply(editor, random);
-  return {printLLVMModule(**module), arm};
+  return {flawOf(**module).empty() ? printWithoutComments(**module) : "", arm};
 }
 
 /// Imports the module, mutates it as MLIR and exports the mutant.
@@ -77,13 +77,17 @@ LLVMMutator::Edit LLVMMutator::editInMLIR(StringRef text, Random &random) {
   std::optional<Case> mutant = exports->mutate(imported, random);
   if (!mutant)
     return {};
-  return {outputOf({Format::Text, imported.pipeline, mutant->body}),
+  return {normalize(outputOf({Format::Text, imported.pipeline, mutant->body})),
           arms[ThroughMLIR]};
 }
 
 std::optional<Case> LLVMMutator::mutate(const Case &parent, Random &random) {
   static constexpr double priors[] = {64, 35, 1};
-  std::string original = normalize(parent.body), text = original;
+  // The seeds and our own mutants are in normal form already.
+  bool isNormal =
+      parent.format == Format::LLVMIR && !StringRef(parent.body).contains(';');
+  std::string original = isNormal ? parent.body : normalize(parent.body),
+              text = original;
   // Most edits of the text are rejected, and that takes only microseconds.
   for (int attempt = 0; attempt < 24; ++attempt) {
     size_t move = random.weighted(arms.size(), [&](size_t index) {
@@ -94,7 +98,7 @@ std::optional<Case> LLVMMutator::mutate(const Case &parent, Random &random) {
                                             : editInMLIR(text, random);
     if (!arm)
       continue;
-    edited = normalize(edited);
+
     context.scores.countAttempt(*arm, !edited.empty());
     if (edited.empty() || edited == text ||
         edited.size() > std::max(kMaxBytes, text.size()))
