@@ -16,7 +16,8 @@ if(NOT registration)
   endforeach()
 endif()
 
-file(GLOB MLIRFUZZ_HARVEST_SOURCE ${PROJECT_SOURCE_DIR}/lib/Campaign/Harvest*.cpp)
+file(GLOB MLIRFUZZ_HARVEST_SOURCE ${PROJECT_SOURCE_DIR}/lib/Campaign/Harvest*.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Case/Formats/*.cpp)
 file(GLOB targets RELATIVE ${PROJECT_SOURCE_DIR}/fuzzers fuzzers/*.cpp)
 list(TRANSFORM targets REPLACE "\\.cpp$" "")
 add_mlir_fuzzer(upstream SOURCES ${registration} TARGETS ${targets}

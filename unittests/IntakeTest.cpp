@@ -134,6 +134,22 @@ TEST(BugReport, TellsATerminalsFilesFromItsOutput) {
   EXPECT_THAT(report.inputs, IsEmpty());
 }
 
+TEST(BugReport, TakesOffTheMarksOfTerminalsAndQuotes) {
+  for (StringRef text : {"$ mlir-opt a.mlir \\\n> -cse \\\n> -sccp\n",
+                         "> ```\n> mlir-opt a.mlir -cse -sccp\n> ```\n"})
+    EXPECT_THAT(describe(BugReport::parse(text).commands),
+                ElementsAre("a.mlir: -cse -sccp"));
+}
+
+TEST(BugReport, TellsTheNameOfAPassFromEnglish) {
+  auto guess = [](StringRef text) {
+    return describe(BugReport::parse(text).commands);
+  };
+  EXPECT_THAT(guess("The inline pass crashes."), ElementsAre("%s: -inline"));
+  EXPECT_THAT(guess("Canonicalizer crash"), ElementsAre("%s: -canonicalize"));
+  EXPECT_THAT(guess("The IR is inline below."), IsEmpty());
+}
+
 TEST(BugReport, GuessesAPatchsCommandFromItsPath) {
   for (auto [file, flags] :
        {std::pair("Transforms/cse.mlir", "-cse"),

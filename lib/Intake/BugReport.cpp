@@ -205,9 +205,25 @@ BugReport ReportReader::finish(StringRef text) && {
   return std::move(report);
 }
 
+/// Takes off the `>` that starts the lines of a quoted report, and those that a
+/// terminal shows before the further lines of a command.
+static std::string withoutLineMarks(StringRef text) {
+  bool isQuoted = text.starts_with("> ```") || text.contains("\n> ```");
+  bool isAfterPrompt = false;
+  std::string plain;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if ((isQuoted || isAfterPrompt) && (line == ">" || line.starts_with("> ")))
+      line = line.substr(2);
+    else
+      isAfterPrompt = lengthOfPrompt(line);
+    plain += (line + "\n").str();
+  }
+  return plain;
+}
+
 BugReport BugReport::parse(StringRef text) {
   ReportReader reader;
-  std::string fenced = replaceAll(text, "\n~~~", "\n```");
+  std::string fenced = replaceAll(withoutLineMarks(text), "\n~~~", "\n```");
   bool isProse = true;
   for (StringRef part : llvm::split(fenced, "```")) {
     // A word after the fence names the language.
@@ -225,12 +241,17 @@ void BugReport::guessCommand(StringRef prose) {
       replaceAll(replaceAll(prose, "\u2013", "-"), "\u2014", "-");
   SmallVector<StringRef> words;
   llvm::SplitString(plain, words, " \t\n,.:;()[]*'\"");
-  for (StringRef word : words) {
-    StringRef name = word.trim('`').ltrim('-');
-    // `inline` and `canonicalize` are also English.
-    if (word == name && !name.contains('-'))
+  for (auto [index, word] : llvm::enumerate(words)) {
+    std::string name = word.trim('`').ltrim('-').str();
+    // `inline` and `canonicalize` are also English. "The inline pass" and "the
+    // inliner" are not.
+    if (StringRef stem = name; stem.consume_back("r") && stem.ends_with("e") &&
+                               PassCatalog::get().indexOf(stem.lower()))
+      name = stem.lower();
+    else if (word == name && !word.contains('-') &&
+             !(index + 1 < words.size() && words[index + 1] == "pass"))
       continue;
-    std::string flag = ("-" + name).str();
+    std::string flag = "-" + name;
     if (PassCatalog::get().indexOf(name) && !llvm::is_contained(passes, flag))
       passes.push_back(flag);
     else if (!name.empty() && findFormat([&](const FormatInfo &info) {

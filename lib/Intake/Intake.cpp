@@ -282,12 +282,14 @@ Error Reader::readReport(const BugReport &report) {
   std::vector<LeftOut> leftOut;
   if (script->chains.empty())
     leftOut = script->leftOut;
+  bool hasSteps = llvm::any_of(
+      script->chains, [](const Chain &chain) { return !chain.steps.empty(); });
   for (const Source &source : sources) {
     std::vector<LeftOut> ofSource = leftOut;
-    if (script->chains.empty() && infoOf(source.format).isReadByOpt())
+    if (!hasSteps && infoOf(source.format).isReadByOpt())
       ofSource.push_back({"the author's command",
-                          "the text names no call of mlir-opt or "
-                          "mlir-translate, and no pass; give --pipeline",
+                          "the text has no call of mlir-opt or mlir-translate "
+                          "that can be run; give --pipeline",
                           true});
     if (Error error =
             source.isUsed ? Error::success() : addPlain(source, ofSource))

@@ -123,8 +123,13 @@ static std::vector<std::string> splitTest(StringRef text) {
     auto module = llvm::expectedToOptional(readLLVMModule(chunk, context));
     if (!module)
       continue;
-    seeds.push_back(printWithoutComments(**module));
-    if (auto parts = splitLLVMModule(**module); parts.size() > 1)
+    // A large module is slow to mutate, and its parts have all that it has.
+    constexpr size_t largestWhole = 4 << 10;
+    auto parts = splitLLVMModule(**module);
+    if (std::string whole = printWithoutComments(**module);
+        parts.size() < 2 || whole.size() <= largestWhole)
+      seeds.push_back(std::move(whole));
+    if (parts.size() > 1)
       for (const auto &part : parts)
         if (flawOf(*part).empty())
           seeds.push_back(printWithoutComments(*part));

@@ -47,6 +47,27 @@ static std::string normalize(StringRef bytes) {
   return module ? printWithoutComments(**module) : "";
 }
 
+/// Erases unused instructions at random, and then unused declarations. Some
+/// tests are one long list of calls, in which an edit costs much and does
+/// little.
+static std::string thinOut(StringRef text, Random &random) {
+  QuietLLVMContext context;
+  auto module = llvm::expectedToOptional(readLLVMModule(text, context));
+  if (!module)
+    return "";
+  for (llvm::Function &function : **module)
+    for (llvm::BasicBlock &block : llvm::reverse(function))
+      for (llvm::Instruction &instruction :
+           llvm::make_early_inc_range(llvm::reverse(block)))
+        if (instruction.use_empty() && !instruction.isTerminator() &&
+            !instruction.isEHPad() && random.below(text.size()) > kMaxBytes / 4)
+          instruction.eraseFromParent();
+  for (llvm::Function &function : llvm::make_early_inc_range(**module))
+    if (function.isDeclaration() && function.use_empty())
+      function.eraseFromParent();
+  return flawOf(**module).empty() ? printWithoutComments(**module) : text.str();
+}
+
 LLVMMutator::Edit LLVMMutator::editText(StringRef text, Random &random) {
   llvm::BumpPtrAllocator allocator;
   TextEditor editor{tokenize(text), random, context, allocator};
@@ -87,7 +108,8 @@ std::optional<Case> LLVMMutator::mutate(const Case &parent, Random &random) {
   bool isNormal =
       parent.format == Format::LLVMIR && !StringRef(parent.body).contains(';');
   std::string original = isNormal ? parent.body : normalize(parent.body),
-              text = original;
+              text = original.size() > kMaxBytes ? thinOut(original, random)
+                                                 : original;
   // Most edits of the text are rejected, and that takes only microseconds.
   for (int attempt = 0; attempt < 24; ++attempt) {
     size_t move = random.weighted(arms.size(), [&](size_t index) {
