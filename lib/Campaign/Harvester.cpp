@@ -87,7 +87,7 @@ void Harvester::addExports(ModuleOp module, Format format,
   else
     parts.emplace_back(module->clone());
   for (OwnedOp &part : parts) {
-    if (countOps(*part) < 2 || !hasOnlyOpsOf(*part, exportable[format]) ||
+    if (countOps(*part) < 2 || !usesOnlyDialects(*part, exportable[format]) ||
         (!info.unsafeAttribute.empty() &&
          StringRef(printGeneric(*part)).contains(info.unsafeAttribute)))
       continue;

@@ -61,14 +61,27 @@ Operation *withoutImplicitModule(Operation *module) {
              : module;
 }
 
-bool hasOnlyOpsOf(Operation *root, ArrayRef<std::string> dialects) {
-  return !root->walk([&](Operation *op) {
-                return WalkResult(success(
-                    isa<ModuleOp>(op) ||
-                    llvm::is_contained(dialects,
-                                       op->getName().getDialectNamespace())));
-              })
-              .wasInterrupted();
+bool usesOnlyDialects(Operation *root, ArrayRef<std::string> dialects) {
+  auto check = [&](auto attributeOrType) {
+    StringRef name = attributeOrType.getDialect().getNamespace();
+    return WalkResult(
+        success(name == "builtin" || llvm::is_contained(dialects, name)));
+  };
+  AttrTypeWalker walker;
+  walker.addWalk([&](Attribute attribute) { return check(attribute); });
+  walker.addWalk([&](Type type) { return check(type); });
+  auto isForeign = [&](auto attributeOrType) {
+    return walker.walk(attributeOrType).wasInterrupted();
+  };
+  auto checkOp = [&](Operation *op) {
+    return WalkResult(failure(
+        !(isa<ModuleOp>(op) ||
+          llvm::is_contained(dialects, op->getName().getDialectNamespace())) ||
+        isForeign(op->getAttrDictionary()) ||
+        llvm::any_of(op->getResultTypes(), isForeign) ||
+        llvm::any_of(op->getOperandTypes(), isForeign)));
+  };
+  return !root->walk(checkOp).wasInterrupted();
 }
 
 std::string writeBytecode(Operation *op, std::optional<int64_t> version) {

@@ -29,8 +29,9 @@ std::string withoutModule(StringRef text);
 /// itself if it has none or several.
 mlir::Operation *withoutImplicitModule(mlir::Operation *module);
 
-/// Whether `root` has only modules and ops of `dialects`.
-bool hasOnlyOpsOf(mlir::Operation *root, ArrayRef<std::string> dialects);
+/// Whether `root` has only ops, types and attributes of `dialects`, apart from
+/// modules and builtin types and attributes.
+bool usesOnlyDialects(mlir::Operation *root, ArrayRef<std::string> dialects);
 
 /// `op` as bytecode of `version` (by default the latest); empty on failure.
 std::string writeBytecode(mlir::Operation *op,

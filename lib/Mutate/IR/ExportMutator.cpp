@@ -41,7 +41,8 @@ private:
         !(llvm::hasSingleElement(body) &&
           body.front().getName().getStringRef() == info.rootOp))
       return false;
-    return hasOnlyOpsOf(module, dialects) && !hasCodeOutsideFunctions(module);
+    return usesOnlyDialects(module, dialects) &&
+           !hasCodeOutsideFunctions(module);
   }
 
   std::string print(ModuleOp module) override {
