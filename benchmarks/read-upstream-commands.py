@@ -99,7 +99,9 @@ def main() -> int:
     ]
     index = Path(options.out, "inputs.json")
     if not index.exists():
+        # The stock tools look for no leaks, and that is most of what a replay costs.
         subprocess.run([options.mlirfuzz, "triage", "--no-reduce", "--out", options.out, *tests],
+                       env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
                        stdout=subprocess.DEVNULL, check=True)
     cases: dict[Path, list[dict[str, str]]] = defaultdict(list)
     for case in json.loads(index.read_text()):

@@ -7,8 +7,8 @@ set(profile_base
 set(profile_core
   ":MLIR(Tosa|SCF|Arith|Func|Tensor|MemRef|ControlFlow|GPU|Affine|Vector|SparseTensor|SPIRV|UB)Dialect$"
   ":MLIR(ArithUtils|TosaTransforms|SPIRVDeserialization|SPIRVBinaryUtils)$"
-  # The translations, and the dialects that they read and write most.
-  "^lib/Target/(LLVMIR|Cpp|Wasm|SPIRV)[/:]" ":MLIR(LLVM|EmitC|WasmSSA)Dialect$")
+  # The translations. The llvm dialect is left out: it adds a tenth to a cold build.
+  "^lib/Target/(LLVMIR|Cpp|Wasm|SPIRV)[/:]" ":MLIR(EmitC|WasmSSA)Dialect$")
 set(profile_all ${profile_core} "^lib/(Dialect|Conversion|Rewrite|Target/(SMTLIB|IRDLToCpp))[/:]")
 
 # Sets `out` to "<folder>:<library>" for each library that is both defined in
