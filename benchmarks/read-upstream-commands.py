@@ -20,10 +20,10 @@ from pathlib import Path
 PASSES, FAILS, CRASHES = range(3)
 NAMES = ["passes", "fails", "crashes"]
 
-# Every other program is missing, and does nothing. The tools note their exit status.
+# Every other program is missing, and only drains its input. The tools note their exit status.
 # Expected errors count as failures, since a replay does not compare them.
 PRELUDE = r"""
-command_not_found_handle() { :; }
+command_not_found_handle() { /bin/cat > /dev/null; }
 not() { [ "$1" = --crash ] && shift; "$@"; }
 tool() {
   local words=()
@@ -54,7 +54,7 @@ def script_of(test: Path, temporary: str) -> str:
             rest = rest.replace(name, value)
         lines.append(re.sub(r"%if [^%]*%\{(.*?)%\}(\s*%else\s*%\{.*?%\})?", r"\1", rest))
     paths = {"s": str(test), "S": str(test.parent), "p": str(test.parent), "t": temporary}
-    return re.sub("%([sSpt])", lambda match: paths[match[1]], "\n".join(lines))
+    return re.sub("%([sSpt]?)", lambda match: paths.get(match[1], "_"), "\n".join(lines))
 
 
 def stock_result(test: Path, tools: str) -> int | None:
@@ -71,15 +71,16 @@ def stock_result(test: Path, tools: str) -> int | None:
 
 
 def replay_result(cases: list[dict[str, str]]) -> int:
-    if any(case["id"] for case in cases):
-        return CRASHES
-    clean = re.compile("does not parse|does not verify|fails cleanly")
-    return FAILS if any(clean.search(case["result"]) for case in cases) else PASSES
+    # On invalid output, the stock tools stop with an error.
+    error = re.compile("does not parse|does not verify|fails cleanly|makes invalid IR")
+    return max(FAILS if error.search(case["result"]) else CRASHES if case["id"] else PASSES
+               for case in cases)
 
 
 def reason_of(case: dict[str, str]) -> str | None:
-    """Why a case has no steps that could run; None if it has."""
-    return None if "ran:" in case["what_ran"] else case["result"].removeprefix("not run: ")
+    """Why a step of the case cannot run; None if all can."""
+    reason = case["result"].removeprefix("not run: ")
+    return None if reason == case["result"] or "is left out, and could" in reason else reason
 
 
 def main() -> int:

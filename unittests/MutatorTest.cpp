@@ -243,7 +243,7 @@ INSTANTIATE_TEST_SUITE_P(
         Subject{
             "Bytecode", makeBytecodeMutator, Format::Bytecode, {"bytecode"}, 1},
         Subject{"SPIRV", makeSPIRVMutator, Format::SPIRV, {"spirv"}, 1},
-Subject{"Wasm", makeWasmMutator, Format::Wasm, {"wasm"}, 1},
+        Subject{"Wasm", makeWasmMutator, Format::Wasm, {"wasm"}, 1},
         Subject{
             "AlmostValid", makeAlmostValidIRMutator, Format::Text, {"ir"}, 16},
         Subject{

@@ -10,14 +10,16 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-static bool needsTestDialect(StringRef text, MLIRContext &context) {
-  return llvm::any_of(tokenize(text), [&](const Token &token) {
-    StringRef name = token.text.trim('"');
-    return token.kind == Token::Alias
-               ? name.drop_front().split('.').first == "test"
-               : name.starts_with("test.") &&
-                     RegisteredOperationName::lookup(name, &context);
-  });
+static bool needsTestDialect(ModuleOp module, StringRef text) {
+  auto check = [](Operation *op) {
+    return WalkResult(
+        failure(op->isRegistered() && isTestIR(op->getName().getStringRef())));
+  };
+  return module->walk(check).wasInterrupted() ||
+         llvm::any_of(tokenize(text), [](const Token &token) {
+           return token.kind == Token::Alias &&
+                  isTestIR(token.text.drop_front());
+         });
 }
 
 Harvester::Harvester() {
@@ -40,7 +42,7 @@ void Harvester::addUnit(const std::string &text, ArrayRef<Pipeline> pipelines,
     if (!(module = workspace.load(text + "\n")))
       return;
   }
-  bool isTestOnly = needsTestDialect(text, context);
+  bool isTestOnly = needsTestDialect(module, text);
   for (Pipeline pipeline : pipelines) {
     pipeline.flags = flags;
     auto isTest = [](const PassStep &step) { return isTestPass(step.name); };

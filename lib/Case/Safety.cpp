@@ -118,6 +118,12 @@ Error checkSafeForOtherProgram(const Case &testCase) {
   return Error::success();
 }
 
+bool isTestIR(StringRef name) {
+  StringRef dialect = name.split('.').first;
+  return dialect == "test" || dialect.starts_with("test_") ||
+         (dialect == "transform" && name.contains(".test"));
+}
+
 bool isTestPass(StringRef name) {
   return llvm::is_contained(llvm::split(name, '-'), "test");
 }

@@ -132,6 +132,8 @@ Outcome execute(Workspace &workspace, const Case &testCase,
   if (options.print && !(pipeline.translation && testCase.soleTranslation())) {
     probe() = {Stage::Print};
     printed = printOutput(*root, pipeline, options.keepOutput);
+    if (printed.empty() && pipeline.has(Pipeline::EmitBytecode))
+      return {Stage::Print, workspace.takeError().message};
   }
   Outcome outcome = pipeline.translation
                         ? translate(workspace, testCase, *root)

@@ -80,7 +80,7 @@ Stream *Follower::open(StringRef file) {
 }
 
 Stream *Follower::save(Stream *stream, StringRef file, bool appends) {
-  if (file.empty() || file == "/dev/stdout")
+  if (file.empty() || file == "-" || file == "/dev/stdout")
     return stream;
   if (Stream *start = appends ? find(file) : nullptr) {
     Chain both{start->chain.text.value_or("") +

@@ -64,7 +64,7 @@ Call readCall(ToolCall::Tool tool, ArrayRef<std::string> arguments) {
       return !flag.empty() && flag == name;
     };
     if (name == "o")
-      call.output = value == "-" ? "" : value;
+      call.output = value;
     else if (name == "split-input-file")
       call.splitMarker = value.empty() ? mlir::kDefaultSplitMarker : value;
     else if (auto format = findFormat([&](const FormatInfo &info) {

@@ -4,6 +4,7 @@
 #include "mlirfuzz/Support/Files.h"
 
 #include "mlir/IR/Dialect.h"
+#include "mlirfuzz/Case/Safety.h"
 
 #include <cmath>
 
@@ -111,7 +112,8 @@ void SeedPool::finish(const Focus &focus) {
     StringRef name = dialect->getNamespace();
     DialectEntry entry{name, {}, 0, scores.add(Scoreboard::Dialect, name)};
     for (RegisteredOperationName op : context.getRegisteredOperations())
-      if (&op.getDialect() == dialect)
+      if (&op.getDialect() == dialect &&
+          isTestIR(op.getStringRef()) == isTestIR(name))
         entry.ops.push_back(op);
     // Both the ops and the tests of a dialect grow with the code behind it. One
     // that has hardly any tests is not small for that, but untried.
@@ -119,7 +121,7 @@ void SeedPool::finish(const Focus &focus) {
                   std::log2(64.0 + inAll[name]);
     if (!focus.dialects.empty())
       entry.prior *= llvm::is_contained(focus.dialects, name);
-    else if (name == "test")
+    else if (isTestIR(name))
       entry.prior = 0;
     else if (!focused.empty())
       entry.prior *= 0.01 + double(inFocus[name]) / (1 + inAll[name]);

@@ -78,7 +78,7 @@ static void tallyCorpus(const Folder &folder, json::Object &out) {
     }
   }
   for (mlir::OperationName op : workspace.context().getRegisteredOperations()) {
-    if (op.getDialectNamespace() == "test" && !inputs[op])
+    if (isTestIR(op.getStringRef()) && !inputs[op])
       continue;
     ops[op.getStringRef().str()].reached = inputs[op];
     Tally &dialect = dialects[op.getDialectNamespace().str()];

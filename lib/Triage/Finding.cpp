@@ -32,7 +32,7 @@ Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
   finding.dialect = StringRef(fault.activity.op).split('.').first;
   finding.excerpt = sourceExcerpt(fault.blame.file, fault.blame.line);
   finding.isTestOnly = isTestPass(fault.activity.pass) ||
-                       finding.dialect == "test" ||
+                       isTestIR(fault.activity.op) ||
                        StringRef(fault.blame.function).starts_with("test::") ||
                        StringRef(fault.blame.file).starts_with("mlir/test/");
   finding.origin = std::move(origin);

@@ -32,6 +32,8 @@ std::string Replay::summary() const {
     return "does not parse: " + reason;
   case Stage::Verify:
     return "does not verify: " + reason;
+  case Stage::Print:
+    return "writing the output fails cleanly: " + reason;
   case Stage::Translate:
     return "the translation fails cleanly: " + reason;
   default:

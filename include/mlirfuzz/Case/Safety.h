@@ -32,6 +32,10 @@ Error checkSafeForOtherProgram(const Case &testCase);
 /// Whether the pass exists only to test MLIR itself.
 bool isTestPass(StringRef name);
 
+/// Whether the dialect, op, type or attribute is one that only upstream's tests
+/// use.
+bool isTestIR(StringRef name);
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_CASE_SAFETY_H

@@ -4,6 +4,7 @@
 #include "mlirfuzz/Case/Spans.h"
 #include "mlirfuzz/Internals/OpDefinitions.h"
 
+#include "mlirfuzz/Case/Safety.h"
 #include <set>
 
 namespace mlirfuzz {
@@ -81,7 +82,7 @@ static std::vector<DictionaryEntry> makeDictionary(mlir::MLIRContext &context) {
   for (StringRef word : llvm::split(builtin, ' '))
     words.insert(word.str());
   for (mlir::RegisteredOperationName op : context.getRegisteredOperations()) {
-    if (op.getDialectNamespace() == "test")
+    if (isTestIR(op.getStringRef()))
       continue;
     words.insert(op.getStringRef().str());
     for (mlir::StringAttr attribute : op.getAttributeNames())
