@@ -188,7 +188,8 @@ size_t WasmBody::endOf(size_t index) const {
   for (size_t at = index; at < code.size(); ++at) {
     uint8_t opcode = opcodeOf(code[at]);
     depth += opcode >= Block && opcode <= If;
-    if (!depth || (opcode == End && !--depth))
+    depth -= depth && opcode == End;
+    if (!depth)
       return at;
   }
   return index;

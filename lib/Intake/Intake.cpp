@@ -251,8 +251,7 @@ Error Reader::readReport(const BugReport &report) {
   if (!script)
     return script.takeError();
   std::vector<Source> sources;
-  for (StringRef text : report.inputs)
-    sources.push_back(sourceOf(text));
+  llvm::transform(report.inputs, std::back_inserter(sources), sourceOf);
   // The files that commands write may have RUN lines too.
   std::vector<Source> written;
   for (const ShellPipe &pipe : report.commands)

@@ -15,12 +15,12 @@ namespace mlirfuzz {
 /// The flags of mlir-translate for a test in a format's folder of test/Target/.
 static std::optional<std::string> translationFor(StringRef file) {
   static constexpr llvm::StringLiteral folders[] = {
-#define FORMAT(NAME) "/Target/" #NAME "/",
+#define FORMAT(NAME) #NAME,
 #include "mlirfuzz/Case/Formats.def"
   };
   for (auto [format, folder] : llvm::zip(allFormats(), folders)) {
     const FormatInfo &info = infoOf(format);
-    if (!file.contains(folder))
+    if (!file.contains(("/Target/" + folder + "/").str()))
       continue;
     if (!file.ends_with(infoOf(Format::Text).extension))
       return ("-" + info.importing.flag).str();

@@ -13,6 +13,8 @@ for file in files:
     del stored["format_version"]
     if stored["stage"] == "round-trip":
         stored["form"], stored["pass"] = stored["pass"], ""
-    now["tools"] = {tool: text.removesuffix(" (1 of 1 runs)") for tool, text in now["tools"].items()}
+    now["tools"] = {
+        tool: text.removesuffix(" (1 of 1 runs)") for tool, text in now["tools"].items()
+    }
     for key, value in stored.items():
         assert now[key] == value, (file, key, value, now[key])
