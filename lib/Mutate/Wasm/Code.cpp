@@ -92,6 +92,21 @@ static bool addConstruct(WasmEditor &editor) {
   return true;
 }
 
+/// Puts a run of instructions into many blocks or loops.
+static bool nestDeeply(WasmEditor &editor) {
+  WasmBody *body = editor.pickBody();
+  if (!body || body->code.size() > 200)
+    return false;
+  auto [begin, end] = pickRun(editor, *body);
+  size_t depth = size_t(4) << editor.random.below(11);
+  insert(*body, end, Instructions(depth, editor.makeInstruction(End)));
+  insert(*body, begin,
+         Instructions(depth,
+                      {{WasmAtom::Opcode, editor.random.between(Block, Loop)},
+                       {WasmAtom::BlockType, llvm::SignExtend64<7>(NoType)}}));
+  return true;
+}
+
 static bool changeInstruction(WasmEditor &editor) {
   WasmBody *body = editor.pickBody();
   if (!body || body->code.empty())
@@ -140,6 +155,7 @@ WasmStrategies wasmCodeStrategies() {
   static constexpr Strategy<WasmEditor> table[] = {
       {"wasm-instruction-add", 8, addInstruction},
       {"wasm-construct", 8, addConstruct},
+      {"wasm-nest", 0.05, nestDeeply},
       {"wasm-instruction-change", 4, changeInstruction},
       {"wasm-run-erase", 4, eraseRun},
       {"wasm-run-splice", 4, spliceRun},

@@ -2,6 +2,7 @@
 // numbers.
 
 #include "WasmEditor.h"
+#include "llvm/Support/LEB128.h"
 
 using namespace mlirfuzz::wasm_code;
 
@@ -26,6 +27,25 @@ static bool changeAtom(WasmEditor &editor) {
   WasmAtom &atom = editor.random.pick(*item);
   atom = editor.makeAtom(atom.kind == WasmAtom::Count ? WasmAtom::Unsigned
                                                       : atom.kind);
+  return true;
+}
+
+/// Writes a number with more bytes than it needs, as linkers do, or than the
+/// format allows.
+static bool padNumber(WasmEditor &editor) {
+  WasmItem *item = pickItem(editor);
+  WasmAtom *atom = item ? &editor.random.pick(*item) : nullptr;
+  if (!atom ||
+      (atom->kind != WasmAtom::Unsigned && atom->kind != WasmAtom::Signed))
+    return false;
+  std::string bytes;
+  llvm::raw_string_ostream os(bytes);
+  unsigned size = editor.random.between(2, 12);
+  if (atom->kind == WasmAtom::Signed)
+    llvm::encodeSLEB128(atom->value, os, size);
+  else
+    llvm::encodeULEB128(atom->value, os, size);
+  *atom = {WasmAtom::Raw, 0, bytes};
   return true;
 }
 
@@ -165,6 +185,7 @@ static bool addRawSection(WasmEditor &editor) {
 WasmStrategies wasmSectionStrategies() {
   static constexpr Strategy<WasmEditor> table[] = {
       {"wasm-number", 10, changeAtom},
+      {"wasm-padding", 1, padNumber},
       {"wasm-signature", 3, resizeList},
       {"wasm-type", 2, replaceType},
       {"wasm-item-add", 6, addItem},
