@@ -11,7 +11,8 @@ project(MLIRFuzz VERSION 0.1.0 LANGUAGES C CXX)
 option(MLIRFUZZ_BUILD_TESTS "Build the tests" OFF)
 option(MLIRFUZZ_WERROR "Treat warnings in mlirfuzz's own source as errors" OFF)
 
-find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+set(MLIRFUZZ_DEFAULT_MLIR_DIR /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(MLIR REQUIRED CONFIG HINTS ${MLIRFUZZ_DEFAULT_MLIR_DIR})
 find_package(SPIRV-Tools REQUIRED CONFIG)
 find_file(SPIRV_GRAMMAR spirv/unified1/spirv.core.grammar.json REQUIRED)
 

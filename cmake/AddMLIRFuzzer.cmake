@@ -35,7 +35,7 @@ function(mlirfuzz_add_data name prefix)
   file(MAKE_DIRECTORY ${share}/ops)
   if(NOT prefix STREQUAL MLIRFUZZ_PREFIX)
     file(MAKE_DIRECTORY ${prefix}/lib/mlirfuzz)
-    foreach(file frames.txt report.html spirv.core.grammar.json source ops/mlir.json
+    foreach(file extend frames.txt report.html revision.txt spirv.core.grammar.json source ops/mlir.json
         ../../lib/mlirfuzz/afl-mutator.so)
       file(CREATE_LINK ${common}/${file} ${share}/${file} SYMBOLIC)
     endforeach()
@@ -81,13 +81,13 @@ function(mlirfuzz_add_data name prefix)
 endfunction()
 
 function(add_mlir_fuzzer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OPT;PREFIX" "SOURCES;LIBRARIES;LINK;OPS;TESTS;TARGETS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OPT;PREFIX" "SOURCES;LIBRARIES;INSTRUMENT;LINK;OPS;TESTS;TARGETS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES OR NOT arg_OPT MATCHES "-opt(-[0-9]+)?$")
     message(FATAL_ERROR "add_mlir_fuzzer(${name}) needs SOURCES, and OPT with a "
-      "program whose name ends in -opt. It also takes LIBRARIES, LINK, OPS, "
-      "TESTS, TARGETS and PREFIX.")
+      "program whose name ends in -opt. It also takes LIBRARIES, INSTRUMENT, LINK, "
+      "OPS, TESTS, TARGETS and PREFIX.")
   endif()
-  foreach(list OPS TESTS)
+  foreach(list INSTRUMENT OPS TESTS)
     list(TRANSFORM arg_${list} PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
   endforeach()
   if(NOT arg_PREFIX)
@@ -104,6 +104,12 @@ function(add_mlir_fuzzer name)
     list(APPEND copies ${name}-${library})
     list(APPEND instrumented ${sources})
   endforeach()
+  if(arg_INSTRUMENT)
+    add_library(${name}-instrumented OBJECT ${arg_INSTRUMENT})
+    target_link_libraries(${name}-instrumented PRIVATE MLIRFuzzUnderTest)
+    list(APPEND copies ${name}-instrumented)
+    list(APPEND instrumented ${arg_INSTRUMENT})
+  endif()
   add_library(${name}-registration OBJECT ${arg_SOURCES})
   target_link_libraries(${name}-registration PRIVATE MLIRFuzzFlags ${copies} ${arg_LINK})
 
@@ -127,7 +133,8 @@ function(add_mlir_fuzzer name)
     target_link_libraries(${name}-${part} PRIVATE ${copies} ${name}-registration
       ${${part}_entry} MLIRFuzzTargets MLIRFuzzRuntime MLIRFuzz ${arg_LINK})
     set_target_properties(${name}-${part} PROPERTIES
-      OUTPUT_NAME ${${part}_file} RUNTIME_OUTPUT_DIRECTORY ${arg_PREFIX}/bin)
+      OUTPUT_NAME ${${part}_file} RUNTIME_OUTPUT_DIRECTORY ${arg_PREFIX}/bin CXX_LINKER_LAUNCHER
+      "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/record-link.sh;${arg_PREFIX}/share/mlirfuzz/link/${${part}_file}")
     if(DEFINED ${part}_suffix)
       foreach(target IN LISTS arg_TARGETS)
         file(CREATE_LINK ${${part}_file} ${arg_PREFIX}/bin/mlir-${target}-${${part}_suffix} SYMBOLIC)

@@ -2,15 +2,24 @@
 
 install(DIRECTORY ${MLIRFUZZ_PREFIX}/bin/ DESTINATION bin USE_SOURCE_PERMISSIONS
   PATTERN mlirfuzz-unittests EXCLUDE PATTERN mlirfuzz-ods EXCLUDE)
-install(DIRECTORY ${MLIRFUZZ_PREFIX}/share/mlirfuzz DESTINATION share
-  PATTERN source EXCLUDE)
-# Reports quote the source, and the seeds are made from its tests.
-foreach(folder lib test/lib)
-  install(DIRECTORY ${MLIRFUZZ_LLVM_SOURCE}/mlir/${folder}/
-    DESTINATION share/mlirfuzz/source/mlir/${folder}
-    FILES_MATCHING PATTERN *.cpp PATTERN *.h)
-endforeach()
-install(FILES ${MLIRFUZZ_LLVM_SOURCE}/mlir/LICENSE.TXT DESTINATION share/mlirfuzz/source/mlir)
+install(DIRECTORY ${MLIRFUZZ_PREFIX}/share/mlirfuzz DESTINATION share USE_SOURCE_PERMISSIONS
+  PATTERN source EXCLUDE PATTERN link EXCLUDE PATTERN places.cmake EXCLUDE)
+install(PROGRAMS scripts/fetch-mlir.sh scripts/fetch-mlir-source.sh scripts/private-apt.sh
+  DESTINATION share/mlirfuzz/scripts)
+install(FILES ${MLIRFUZZ_PREFIX}/lib/mlirfuzz/prebuilt.o ${MLIRFUZZ_PREFIX}/lib/mlirfuzz/prebuilt.order
+  DESTINATION lib/mlirfuzz OPTIONAL)
+if(MLIRFUZZ_LLVM_SOURCE)
+  # Reports quote the source, and more of it is instrumented on demand.
+  foreach(folder lib test/lib)
+    install(DIRECTORY ${MLIRFUZZ_LLVM_SOURCE}/mlir/${folder}/
+      DESTINATION share/mlirfuzz/source/mlir/${folder})
+  endforeach()
+  install(FILES ${MLIRFUZZ_LLVM_SOURCE}/mlir/LICENSE.TXT DESTINATION share/mlirfuzz/source/mlir)
+endif()
+if(MLIRFUZZ_OVERLAY_ARCHIVES)
+  install(CODE "execute_process(COMMAND [[${PROJECT_SOURCE_DIR}/cmake/install-links.sh]]
+    [[${PROJECT_BINARY_DIR}]] \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" COMMAND_ERROR_IS_FATAL ANY)")
+endif()
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/mlirfuzz)
 install(DIRECTORY docs examples DESTINATION share/doc/mlirfuzz)
 install(TARGETS MLIRFuzzAFLMutator DESTINATION lib/mlirfuzz)
@@ -29,6 +38,7 @@ write_basic_package_version_file(MLIRFuzzConfigVersion.cmake COMPATIBILITY SameM
 install(FILES ${PROJECT_BINARY_DIR}/MLIRFuzzConfig.cmake
   ${PROJECT_BINARY_DIR}/MLIRFuzzConfigVersion.cmake
   cmake/AddMLIRFuzzer.cmake cmake/Flags.cmake cmake/blame-flags.txt DESTINATION ${package})
+install(PROGRAMS cmake/record-link.sh DESTINATION ${package})
 install(FILES cmake/overlay/ReleaseLayout.h cmake/overlay/coverage-ignore.txt
   DESTINATION ${package}/overlay)
 
@@ -45,5 +55,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libllvm${llvm} (>= 1:${LLVM_PACKAGE_VERSION}~), mlir-${llvm}-tools")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS afl++)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "clang-${llvm}, libclang-rt-${llvm}-dev, libmlir-${llvm}-dev, lld-${llvm}, spirv-tools")
+  "clang-${llvm}, libclang-rt-${llvm}-dev, libmlir-${llvm}-dev, lld-${llvm}, spirv-tools, cmake, ninja-build, patchelf")
 include(CPack)

@@ -1,6 +1,6 @@
-# The MLIR under test: its source, and the target MLIRFuzzMLIR that links it.
+# The MLIR under test, and the target MLIRFuzzMLIR that links it.
 #
-# Sets MLIRFUZZ_LLVM_SOURCE and MLIRFUZZ_INSTRUMENTED_SOURCES.
+# Sets MLIRFUZZ_INSTRUMENTED_SOURCES, and what Source.cmake does.
 
 if(DEFINED ENV{XDG_CACHE_HOME})
   set(default_cache $ENV{XDG_CACHE_HOME}/mlirfuzz)
@@ -9,34 +9,38 @@ else()
 endif()
 set(MLIRFUZZ_CACHE_DIR ${default_cache} CACHE PATH
   "Where MLIR's source and instrumented objects are kept")
-set(MLIRFUZZ_LLVM_SOURCE_DIR "" CACHE PATH
-  "The llvm-project tree of the MLIR in MLIR_DIR (default: Debian's source package)")
 set(MLIRFUZZ_PROFILE core CACHE STRING
   "What to instrument: core, all, a list of these, dialects and libraries, or none")
 
-if(MLIRFUZZ_LLVM_SOURCE_DIR)
-  set(MLIRFUZZ_LLVM_SOURCE ${MLIRFUZZ_LLVM_SOURCE_DIR})
-else()
-  set(MLIRFUZZ_LLVM_SOURCE ${MLIRFUZZ_CACHE_DIR}/llvm-${LLVM_PACKAGE_VERSION})
-  file(LOCK ${MLIRFUZZ_CACHE_DIR} DIRECTORY)
-  if(NOT EXISTS ${MLIRFUZZ_LLVM_SOURCE})
-    message(STATUS "Fetching the source of MLIR ${LLVM_PACKAGE_VERSION}")
-    file(REAL_PATH ${MLIR_DIR}/MLIRConfig.cmake installed_file)
-    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-mlir-source.sh
-      ${installed_file} ${MLIRFUZZ_LLVM_SOURCE} COMMAND_ERROR_IS_FATAL ANY)
-  endif()
-  file(LOCK ${MLIRFUZZ_CACHE_DIR} DIRECTORY RELEASE)
+include(${CMAKE_CURRENT_LIST_DIR}/Source.cmake)
+find_program(MLIRFUZZ_AR NAMES llvm-ar ar HINTS ${LLVM_TOOLS_BINARY_DIR} NAMES_PER_DIR
+  NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+if(NOT EXISTS ${LLVM_LIBRARY_DIR}/libMLIRIR.a)
+  message(FATAL_ERROR "${LLVM_LIBRARY_DIR} has no libMLIRIR.a. Build MLIR first, and "
+    "without BUILD_SHARED_LIBS.")
 endif()
-
-include(${CMAKE_CURRENT_LIST_DIR}/CheckSource.cmake)
-mlirfuzz_check_source(${MLIRFUZZ_LLVM_SOURCE}
-  ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}.${LLVM_VERSION_PATCH})
+# A type's id comes from its name, which each compiler spells in its own way.
+if(LLVM_BUILD_MAIN_SRC_DIR)
+  load_cache(${LLVM_BINARY_DIR} READ_WITH_PREFIX tree_ CMAKE_CXX_COMPILER)
+  execute_process(COMMAND ${tree_CMAKE_CXX_COMPILER} --version OUTPUT_VARIABLE version)
+  if(version MATCHES "Free Software Foundation")
+    message(FATAL_ERROR "${LLVM_BINARY_DIR} is built with GCC, and MLIR's code from GCC and "
+      "Clang cannot be mixed. Configure it with -DCMAKE_CXX_COMPILER=clang++.")
+  endif()
+endif()
 
 add_library(MLIRFuzzMLIR INTERFACE)
 target_link_options(MLIRFuzzMLIR INTERFACE ${MLIRFUZZ_SANITIZERS} -fuse-ld=lld -no-pie)
 
+# The imported targets cannot be used: those of the test passes bring libMLIR.so.
+file(GLOB mlir_archives ${LLVM_LIBRARY_DIR}/libMLIR*.a)
+list(FILTER mlir_archives EXCLUDE REGEX "libMLIR(CAPI|MlirOptMain|Tblgen)[^/]*$")
+
 if(NOT MLIRFUZZ_PROFILE STREQUAL "none")
-  include(${CMAKE_CURRENT_LIST_DIR}/Overlay.cmake)
+  if(MLIRFUZZ_LLVM_SOURCE)
+    include(${CMAKE_CURRENT_LIST_DIR}/Overlay.cmake)
+  endif()
+  include(${CMAKE_CURRENT_LIST_DIR}/OnDemand.cmake)
 elseif(LLVM_ENABLE_ASSERTIONS)
   file(GLOB_RECURSE MLIRFUZZ_INSTRUMENTED_SOURCES ${MLIRFUZZ_LLVM_SOURCE}/mlir/lib/*.cpp)
 else()
@@ -44,9 +48,6 @@ else()
     "and coverage of its own. Make one with scripts/build-mlir.sh, and set MLIR_DIR.")
 endif()
 
-# The imported targets cannot be used: those of the test passes bring libMLIR.so.
-file(GLOB mlir_archives ${LLVM_LIBRARY_DIR}/libMLIR*.a)
-list(FILTER mlir_archives EXCLUDE REGEX "libMLIR(CAPI|MlirOptMain|Tblgen)[^/]*$")
 if(TARGET LLVM)
   set(llvm_libraries LLVM)
 else()

@@ -40,21 +40,23 @@ function(mlirfuzz_select_libraries out)
       list(APPEND patterns ${profile_${item}})
     elseif(item MATCHES "^MLIR" AND "${index};" MATCHES ":${item};")
       list(APPEND patterns ":${item}$")
+      if(item MATCHES "TransformOps$")
+        list(APPEND patterns ":MLIRTransformDialect$")
+      endif()
     else()
       mlirfuzz_dialect_folder(${item} folder)
       list(APPEND patterns "^lib/Dialect/${folder}[/:]")
     endif()
   endforeach()
   list(JOIN patterns "|" pattern)
-  # The Transform dialect has symbols that exist only with assertions, so its
-  # libraries come all or none.
-  set(transform "^lib/Dialect/(Transform[/:]|.*/TransformOps:)")
   set(selected ${index})
   list(FILTER selected INCLUDE REGEX "${pattern}")
+  # The Transform dialect has symbols that exist only with assertions, and that
+  # its extensions then need.
   if(NOT "${selected}" MATCHES "lib/Dialect/Transform/")
-    list(FILTER selected EXCLUDE REGEX "${transform}")
+    list(FILTER selected EXCLUDE REGEX "/TransformOps:")
   else()
-    list(FILTER index INCLUDE REGEX "${transform}")
+    list(FILTER index INCLUDE REGEX ":MLIRTransformDialect$")
     list(APPEND selected ${index})
     list(REMOVE_DUPLICATES selected)
   endif()
@@ -84,7 +86,7 @@ function(mlirfuzz_library_sources library directory out)
     set(${out} ${directory}/TestVisitors.cpp PARENT_SCOPE)
     return()
   endif()
-  execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-ar t
+  execute_process(COMMAND ${MLIRFUZZ_AR} t
     ${LLVM_LIBRARY_DIR}/lib${library}.a
     OUTPUT_VARIABLE members COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "[^\n]+\\.cpp" members "${members}")

@@ -7,8 +7,8 @@
 set -euo pipefail
 root=$SRC/mlirfuzz build=$WORK/mlirfuzz
 
-if [[ $SANITIZER/$FUZZING_ENGINE != address/libfuzzer ]]; then
-  echo "error: mlirfuzz needs SANITIZER=address and FUZZING_ENGINE=libfuzzer" >&2
+if [[ ! $SANITIZER/$FUZZING_ENGINE =~ ^(address|coverage)/libfuzzer$ ]]; then
+  echo "error: mlirfuzz needs SANITIZER=address or coverage, and FUZZING_ENGINE=libfuzzer" >&2
   exit 1
 fi
 
@@ -26,8 +26,9 @@ ASAN_OPTIONS=detect_leaks=0 cmake --build "$build" --parallel "$(nproc)" --targe
 share=$OUT/share/mlirfuzz
 rm -rf "$share"
 mkdir -p "$share" "$OUT/lib"
-tar -C "$build/share/mlirfuzz" --exclude=./source -c . | tar -C "$share" -x
-cp "$root/oss-fuzz/known.txt" "$share"
+tar -C "$build/share/mlirfuzz" --exclude=./{source,link,extend} -c . | tar -C "$share" -x
+# With this list inputs run in a child process, whose coverage is never written.
+[[ $SANITIZER == coverage ]] || cp "$root/oss-fuzz/known.txt" "$share"
 # The runner has the C library and little else.
 ldd "$build/bin/mlirfuzz-libfuzzer" |
   awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|resolv)\.so/ { print $3 }' |

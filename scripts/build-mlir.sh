@@ -17,7 +17,7 @@ cmake --log-level=WARNING -G Ninja -S "$source/llvm" -B "$build" \
   -DLLVM_ENABLE_PROJECTS=mlir -DLLVM_ENABLE_ASSERTIONS=ON -DLLVM_TARGETS_TO_BUILD= \
   -DLLVM_ENABLE_PIC=OFF -DLLVM_USE_LINKER=lld -DLLVM_INCLUDE_{BENCHMARKS,EXAMPLES}=OFF \
   -DLLVM_ENABLE_{LIBEDIT,LIBXML2,ZLIB,ZSTD}=OFF "$@"
-read -ra libraries <<<"${MLIR_LIBRARIES:-mlir-opt mlir-translate}"
+read -ra libraries <<<"${MLIR_LIBRARIES:-mlir-opt mlir-translate MLIRMlirOptMain}"
 # TableGen runs under the sanitizer, and frees nothing.
 ASAN_OPTIONS=detect_leaks=0 cmake --build "$build" --parallel "$(nproc)" --target \
   LLVM{FuzzMutate,Linker,ObjectYAML,Symbolize} MLIR{BytecodeWriter,Parser,Pass,Rewrite,TableGen} \

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing.
+# Installs the Debian packages that are missing, and fetches the stock tools of
+# MLIR's main.
 #
 #   install-packages.sh [test] [lint] [benchmark]
 #
 # Without arguments, those that the build and the product need.
 set -euo pipefail
 
-packages=(cmake ninja-build g++ xz-utils clang-22 lld-22 llvm-22-dev
+packages=(cmake ninja-build g++ xz-utils patchelf clang-22 lld-22 llvm-22-dev
   libclang-rt-22-dev libmlir-22-dev mlir-22-tools spirv-headers spirv-tools wabt afl++)
 for group in "$@"; do
   case $group in
@@ -35,10 +36,17 @@ for package in "${packages[@]}"; do
   status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
   [[ $status == installed ]] || missing+=("$package")
 done
-((${#missing[@]})) || exit 0
+if ((${#missing[@]})); then
+  echo "Installing ${missing[*]}"
+  as_root=(env DEBIAN_FRONTEND=noninteractive)
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null
+fi
 
-echo "Installing ${missing[*]}"
-as_root=(env DEBIAN_FRONTEND=noninteractive)
-((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-"${as_root[@]}" apt-get -qq update
-"${as_root[@]}" apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null
+# Once a week is enough to look for a newer snapshot.
+main=${XDG_CACHE_HOME:-$HOME/.cache}/mlirfuzz/main
+if [[ ! -v MLIRFUZZ_MAIN_OPT && ! (-e $main && $(find "$main" -mtime -7)) ]]; then
+  "$(dirname "$(realpath "$0")")/fetch-mlir.sh" main ||
+    echo "warning: findings cannot be tried on today's main until that works" >&2
+fi

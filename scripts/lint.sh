@@ -7,7 +7,7 @@ scripts/install-packages.sh lint
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
-files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 /usr/bin/flake8
 files 'benchmarks/*.py' | xargs -0 /usr/bin/mypy --strict --cache-dir build/mypy
 files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet

@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
-# Installs, builds and runs the tests. Arguments go to CMake.
+# Installs, builds and runs the tests.
+#
+#   test.sh [--mlir 22|23|main] [CMAKE_ARGUMENT...]
 set -euo pipefail
-root=$(dirname "$(dirname "$(realpath "$0")")")
+# shellcheck source=scripts/choose-mlir.sh
+source "$(dirname "$(realpath "$0")")/choose-mlir.sh"
 
 "$root/scripts/install-packages.sh" test benchmark
-"$root/scripts/build.sh" -DMLIRFUZZ_BUILD_TESTS=ON "$@"
-ctest --test-dir "$root/build" --output-on-failure --no-tests=error
+"$root/scripts/build.sh" --mlir "$mlir" -DMLIRFUZZ_BUILD_TESTS=ON "$@"
+ctest --test-dir "$build" --output-on-failure --no-tests=error

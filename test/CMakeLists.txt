@@ -18,8 +18,10 @@ add_subdirectory(../examples/tally tally EXCLUDE_FROM_ALL)
 add_dependencies(planted tally-opt tally-fuzz-registration)
 set_target_properties(tally-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${prefix}/bin)
 
-add_test(NAME lit COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -v ${CMAKE_CURRENT_SOURCE_DIR}
+cmake_path(SET default_tools NORMALIZE ${MLIRFUZZ_DEFAULT_MLIR_DIR}/../../../bin)
+add_test(NAME lit COMMAND ${default_tools}/lit -v ${CMAKE_CURRENT_SOURCE_DIR}
   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR}
-  -Dllvm_source=${MLIRFUZZ_LLVM_SOURCE} -Dcmake=${CMAKE_COMMAND}
+  -Dllvm_source=${MLIRFUZZ_LLVM_SOURCE} -Dpinned_dir=${MLIRFUZZ_DEFAULT_MLIR_DIR}
+  -Dcmake=${CMAKE_COMMAND}
   -Dmlir_dir=${MLIR_DIR} -Dcache=${MLIRFUZZ_CACHE_DIR})
 set_tests_properties(lit PROPERTIES TIMEOUT 3600)

@@ -22,6 +22,13 @@ config.environment["PATH"] = os.pathsep.join(
 )
 if subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode == 0:
     config.available_features.add("mounts")
+if lit_config.params["llvm_source"]:
+    config.available_features.add("mlir-source")
+if lit_config.params["mlir_dir"] == lit_config.params["pinned_dir"]:
+    config.available_features.add("pinned-mlir")
+# Tests that are about these two turn them on.
+config.environment["MLIRFUZZ_ON_DEMAND"] = "0"
+config.environment["MLIRFUZZ_MAIN_OPT"] = ""
 
 afl_flags = ["CUSTOM_MUTATOR_ONLY", "DISABLE_TRIM", "I_DONT_CARE_ABOUT_MISSING_CRASHES",
              "NO_AFFINITY", "SKIP_CPUFREQ"]

@@ -3,6 +3,7 @@
 #include "mlirfuzz/Triage/Diagnose.h"
 #include "mlirfuzz/Triage/Ranking.h"
 
+#include "Overlay.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "gmock/gmock.h"
 
@@ -109,10 +110,23 @@ TEST(Blame, TakesNoUnknownKindForAMemoryError) {
 }
 
 TEST(Source, IsQuotedAndKnownByItsWholePath) {
+  if (!hasOverlay())
+    GTEST_SKIP() << "this build lacks MLIR's source";
+
   EXPECT_THAT(markedLineOf(sourceExcerpt("mlir/lib/IR/Verifier.cpp", 7)).str(),
               HasSubstr("//==="));
   EXPECT_TRUE(isInstrumentedSource("mlir/lib/IR/Verifier.cpp"));
   EXPECT_FALSE(isInstrumentedSource("mlir/lib/Other/Verifier.cpp"));
+}
+
+TEST(Source, IsNamedFromLLVMsRootButNotFromAProjects) {
+  EXPECT_EQ(portablePath("/src/llvm-project/mlir/lib/IR/Block.cpp"),
+            "mlir/lib/IR/Block.cpp");
+  EXPECT_EQ(portablePath("/src/torch-mlir/lib/IR/Ops.cpp"),
+            "/src/torch-mlir/lib/IR/Ops.cpp");
+  EXPECT_EQ(
+      Frame::make("torch::fold", "/src/torch-mlir/lib/IR/Ops.cpp", 1, 1).role,
+      Frame::Culprit);
 }
 
 TEST(Ranking, PutsWhatMaintainersWantFirst) {

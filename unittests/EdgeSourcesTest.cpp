@@ -3,6 +3,7 @@
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Support/Installation.h"
 
+#include "Overlay.h"
 #include "gmock/gmock.h"
 
 #include <set>
@@ -10,6 +11,9 @@
 using namespace mlirfuzz;
 
 TEST(EdgeSources, GiveTheLinesThatACaseRuns) {
+  if (!hasOverlay())
+    GTEST_SKIP() << "this build lacks MLIR's source";
+
   Workspace workspace(Workspace::Mode::Fresh);
   PassCatalog::get();
   takeFeatures();

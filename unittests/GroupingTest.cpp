@@ -58,6 +58,9 @@ static const Example kExamples[] = {
      },
      {inPass, noSymptom,
       [](Finding &f) { f.fault.blame.file = "lib/B/2.cpp"; }}},
+    {"gained-instrumentation",
+     [](Finding &f) { f.formerId = f.id == "2" ? "1" : ""; },
+     {[](Finding &f) { f.formerId = "3"; }}},
     {"unchecked-size",
      [](Finding &f) {
        f.fault.failure.kind = Kind::OutOfMemory;

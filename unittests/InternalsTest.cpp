@@ -11,12 +11,15 @@
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 
+#include "Overlay.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
+#include "mlirfuzz/Internals/Versions.h"
+#include "mlirfuzz/Support/Program.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "gmock/gmock.h"
 
@@ -184,15 +187,19 @@ static std::string messageOf(void (*misuse)(MLIRContext &)) {
 }
 
 TEST(Wording, OfAssertions) {
+  if (!hasOverlay())
+    GTEST_SKIP() << "this build lacks MLIR's source";
+
   EXPECT_PRED1(isFailedCast, messageOf([](MLIRContext &context) {
                  std::ignore = cast<FloatType>(Type(IndexType::get(&context)));
                }));
   EXPECT_PRED1(isInvalidTypeOrAttribute, messageOf([](MLIRContext &context) {
                  ComplexType::get(NoneType::get(&context));
                }));
-  EXPECT_PRED1(isReservedKey, messageOf([](MLIRContext &) {
-                 llvm::DenseMap<uint32_t, int>{{0, 0}}[UINT32_MAX];
-               }));
+  if (kDenseMapReservesKeys)
+    EXPECT_PRED1(isReservedKey, messageOf([](MLIRContext &) {
+                   llvm::DenseMap<uint32_t, int>{{0, 0}}[UINT32_MAX];
+                 }));
   EXPECT_PRED1(isVectorTooLarge, messageOf([](MLIRContext &) {
                  SmallVector<int>().reserve(size_t(1) << 40);
                }));
@@ -210,8 +217,29 @@ TEST(Wording, OfAssertions) {
                }));
 }
 
+TEST(Wording, OfWhatAToolDoesNotKnow) {
+  auto logOf = [](StringRef input, const std::string &flag) {
+    return runProgram({{stockOptPath().str(), flag}, {}, input}).errors;
+  };
+  for (StringRef input :
+       {"func.nothing", "no.thing", "\"func.nothing\"() : () -> ()",
+        "\"no.thing\"() : () -> ()"})
+    EXPECT_PRED1(isAboutUnknownOp, logOf(input, "-cse"));
+  for (const char *flag :
+       {"-nothing", "-canonicalize=nothing=1",
+        "-canonicalize=region-simplify=nothing",
+        "-pass-pipeline=builtin.module(nothing)",
+        "-pass-pipeline=builtin.module(func.func(convert-func-to-llvm))"})
+    EXPECT_PRED1(isAboutCommandLine, logOf("", flag));
+  std::string log = logOf("func.return", "-cse");
+  EXPECT_FALSE(log.empty() || isAboutUnknownOp(log) || isAboutCommandLine(log));
+}
+
 /// These are in Wording.cpp and in share/frames.txt.
 TEST(Wording, OfPrivateNames) {
+  if (!hasOverlay())
+    GTEST_SKIP() << "this build lacks MLIR's source";
+
   const std::pair<StringRef, std::vector<StringRef>> names[] = {
       {"IR/Operation.cpp",
        {"checkFoldResultTypes(", "Operation::fold(", ".foldHook("}},

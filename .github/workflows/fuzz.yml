@@ -11,6 +11,11 @@ jobs:
     if: vars.FUZZ_RUNNER != ''
     runs-on: ${{ vars.FUZZ_RUNNER }}
     steps:
+      # ClusterFuzzLite reads base_os_version from here, before its own clone.
+      # Without it the harnesses would run on Ubuntu 20.04, and not start.
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++

@@ -86,8 +86,10 @@ Error Triager::reduce(Finding &finding, Case &testCase) {
     if (Error error = store.saveStack(finding.id, fault.log))
       return error;
   } else if (finding.origin.foundWith == finding.mark.checkedWith) {
-    // If its case has changed, that is why it does not replay.
-    if (!store.isIntact(finding, Store::Original, testCase))
+    // If its case has changed, or an assertion is gone, that is why it does not
+    // replay.
+    if (!store.isIntact(finding, Store::Original, testCase) ||
+        finding.needsExtension())
       return Error::success();
     finding.missedReplay = true;
   } else {
@@ -122,6 +124,10 @@ Error Triager::finish(StringRef id) {
     });
     finding->tools.push_back(tool.confirm(*testCase, finding->fault));
   }
+  if (options.main && !options.main->hasJudged(*finding))
+    finding->onMain = options.main->judge(
+        *finding, *testCase, store.loadCase(*finding, Store::Original),
+        options.tools.front());
   return store.update(id, [&](Finding &stored) {
     // These may have changed meanwhile.
     std::tie(finding->hits, finding->mark) = std::tie(stored.hits, stored.mark);
@@ -136,9 +142,10 @@ Error finishFindings(const Folder &folder, const TriageOptions &options) {
   llvm::erase_if(findings, [&](const Finding &finding) {
     if (!finding.reduced.isDone)
       return !finding.wantsReduction();
-    return llvm::all_of(options.tools, [&](const ExternalTool &tool) {
-      return tool.hasJudged(finding.tools);
-    });
+    return (!options.main || options.main->hasJudged(finding)) &&
+           llvm::all_of(options.tools, [&](const ExternalTool &tool) {
+             return tool.hasJudged(finding.tools);
+           });
   });
   if (!findings.empty())
     llvm::errs() << "Reducing and confirming " << findings.size()

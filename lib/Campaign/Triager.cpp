@@ -1,8 +1,75 @@
 #include "mlirfuzz/Campaign/Triager.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 namespace mlirfuzz {
 
+/// Makes `finding` the successor of `former`, with its mark unless it has one.
+static void inherit(Finding &finding, const Finding &former) {
+  finding.formerId = former.id;
+  if (finding.mark.status == Status::New && isExcuse(former.mark.status))
+    std::tie(finding.mark.status, finding.mark.url) =
+        std::tie(former.mark.status, former.mark.url);
+}
+
+bool Triager::hasMarks() {
+  if (!folderHasMarks)
+    folderHasMarks = llvm::any_of(store.loadAll(), [](const Finding &finding) {
+      return isExcuse(finding.mark.status);
+    });
+  return *folderHasMarks || !options.known.empty();
+}
+
+Error Triager::passMarkOn(const Finding &finding) {
+  std::optional<Case> testCase = store.loadCase(
+      finding, finding.reduced.isDone ? Store::Reduced : Store::Original);
+  Replay replay = testCase ? replayer.replay(*testCase) : Replay();
+  if (!replay.fault || replay.shows(finding.id))
+    return Error::success();
+  Finding successor =
+      Finding::from(*replay.fault, *testCase, {finding.origin.source});
+  bool hasGained =
+      successor.origin.libraries != finding.origin.libraries ||
+      (finding.fault.blame.file.empty() && !replay.fault->blame.file.empty());
+  if (!hasGained)
+    return Error::success();
+  if (store.has(successor.id))
+    return store.update(successor.id,
+                        [&](Finding &stored) { inherit(stored, finding); });
+  inherit(successor, finding);
+  return store.add(successor, *testCase);
+}
+
+Error passMarksOn(const Folder &folder, const TriageOptions &options) {
+  if (extraLibraries().empty())
+    return Error::success();
+  std::vector<Finding> findings = folder.store().loadAll();
+  llvm::StringSet<> done;
+  for (const Finding &finding : findings)
+    done.insert(finding.formerId);
+  // What has lines was found with its code instrumented already.
+  llvm::erase_if(findings, [&](const Finding &finding) {
+    return !isExcuse(finding.mark.status) || done.contains(finding.id) ||
+           !finding.fault.blame.file.empty() ||
+           finding.fault.blame.function.empty();
+  });
+  return mapWithTriagers<Recheck>(folder, options, findings.size(),
+                                  "Rechecking",
+                                  [&](Triager &triager, size_t index) {
+                                    return triager.recheck(findings[index].id);
+                                  })
+      .takeError();
+}
+
 Error Triager::add(Finding finding, const Case &original) {
+  // Asking the other program takes a second, so it is done only where it
+  // matters.
+  if (!extraLibraries().empty() && !options.known.excuses(finding.id) &&
+      hasMarks())
+    if (std::string id = idWithoutExtension(original); id != finding.id)
+      finding.formerId = id;
+  if (!finding.formerId.empty() && store.has(finding.formerId))
+    if (std::optional<Finding> former = store.load(finding.formerId))
+      inherit(finding, *former);
   options.known.apply(finding);
   return store.add(finding, original);
 }
@@ -22,7 +89,7 @@ Expected<Admission> Triager::admit(const ChainReplay &chain,
       if (Error error =
               admitForeign(step, origin, admission).moveInto(admission))
         return error;
-  admission.hasRun &= !admission.id.empty() || !chain.findGap();
+  admission.hasRun &= !admission.id.empty() || !chain.hasGap();
   return admission;
 }
 
@@ -33,7 +100,7 @@ Expected<Admission> Triager::admit(const Case &testCase, const Replay &replay,
     return admission;
   admission.id = replay.fault->id();
   auto markLive = [](Finding &finding) {
-    Recheck{Recheck::Live, finding.mark.note}.applyTo(finding.mark);
+    Recheck{Recheck::Live, finding.mark.note}.applyTo(finding);
   };
   Error error =
       store.has(admission.id)
@@ -62,7 +129,8 @@ Expected<Admission> Triager::admitForeign(const Case &testCase,
     Finding finding = Finding::from(*fault, testCase, origin);
     finding.origin.foundWith = tool.name();
     finding.excerpt.clear();
-    Recheck::run(finding, testCase, replayer).applyTo(finding.mark);
+    finding.onMain = {};
+    Recheck::run(finding, testCase, replayer).applyTo(finding);
     if (Error error = store.add(finding, testCase))
       return error;
     return Admission{finding.id,
@@ -93,9 +161,14 @@ Expected<Recheck> Triager::recheck(StringRef id) {
   if (finding->reduced.isDone && !store.loadCase(*finding, Store::Reduced))
     finding->reduced.isDone = false;
   Recheck result = Recheck::run(*finding, store, replayer);
+  // Only a fault with another id has a reason.
+  if (result.state == Recheck::Live && !result.reason.empty() &&
+      isExcuse(finding->mark.status))
+    if (Error error = passMarkOn(*finding))
+      return error;
   if (Error error = store.update(id, [&](Finding &stored) {
         stored.reduced.isDone = finding->reduced.isDone;
-        result.applyTo(stored.mark);
+        result.applyTo(stored);
         if (result.state != Recheck::NotChecked)
           options.known.apply(stored);
       }))

@@ -3,6 +3,7 @@
 #include "mlirfuzz/Case/LLVMModule.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -69,7 +70,7 @@ void eraseLLVMBranches(Module &module, Chooser &chooser) {
         replaceWithPoison(*end);
         end->eraseFromParent();
         if (kept)
-          BranchInst::Create(kept, &block);
+          IRBuilder<>(&block).CreateBr(kept);
         else
           new UnreachableInst(module.getContext(), &block);
         break;

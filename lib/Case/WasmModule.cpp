@@ -1,4 +1,5 @@
 #include "mlirfuzz/Case/WasmModule.h"
+#include "mlirfuzz/Internals/Versions.h"
 
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"
@@ -40,7 +41,7 @@ static StringRef grammarOf(uint8_t section) {
 namespace {
 class Decoder {
 public:
-  explicit Decoder(StringRef bytes) : data(bytes, /*IsLittleEndian=*/true, 0) {}
+  explicit Decoder(StringRef bytes) : data(littleEndianReader(bytes)) {}
   ~Decoder() { llvm::consumeError(cursor.takeError()); }
 
   bool isGood() { return static_cast<bool>(cursor); }

@@ -23,7 +23,7 @@ Expected<EdgeMap> EdgeMap::open(StringRef folder) {
     return lock.takeError();
   EdgeMap map;
   if (Error error = mapFile(joinPath(folder, filename(programPath())),
-                            coverageCounters().size())
+                            std::max<size_t>(coverageCounters().size(), 1))
                         .moveInto(map.region))
     return error;
   return map;

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Support/Files.h"
 
 #include "mlir/IR/DialectRegistry.h"
+#include "mlirfuzz/Internals/Versions.h"
 
 namespace mlirfuzz {
 
@@ -42,7 +43,7 @@ Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
                  [&, name = name](auto &entry) { return entry.first == name; });
              place != std::end(kPlaces))
       settings.*place->second = value.str();
-    else if (name != "help")
+    else if (!name.empty() && name != "help")
       return createStringError(
           "unknown option --" + name +
           "; libFuzzer's flags take one dash (see -help=1)");
@@ -75,7 +76,7 @@ Error Settings::check() const {
   for (const std::string &pass : focus.passes)
     if (Error error = PassCatalog::get().check(PassStep{pass}))
       return error;
-  auto dialects = projectRegistry().getDialectNames();
+  auto dialects = dialectNamesIn(projectRegistry());
   for (const std::string &dialect : focus.dialects)
     if (!llvm::is_contained(dialects, dialect))
       return createStringError("unknown dialect '" + dialect +

@@ -9,7 +9,7 @@
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "llvm/Support/Path.h"
+#include "mlirfuzz/Internals/Versions.h"
 
 using namespace mlir;
 
@@ -27,9 +27,7 @@ const DialectRegistry &projectRegistry() {
 static const DialectRegistry &registryFor(const Case &testCase) {
   static const DialectRegistry none;
   const Translation *translation = testCase.soleTranslation();
-  return translation && translation->addDialects &&
-                 llvm::sys::path::filename(stockOptPath())
-                     .starts_with("mlir-opt")
+  return translation && translation->addDialects && fuzzesUpstream()
              ? none
              : projectRegistry();
 }
@@ -172,7 +170,7 @@ bool Workspace::declares(const PassStep &step, StringRef dialect) {
   DialectRegistry declared;
   if (const auto &manager = passManagers[Pipeline{{step}}.str()])
     manager->getDependentDialects(declared);
-  return llvm::is_contained(declared.getDialectNames(), dialect);
+  return llvm::is_contained(dialectNamesIn(declared), dialect);
 }
 
 bool Workspace::recover() {

@@ -1,6 +1,7 @@
 #include "mlirfuzz/Internals/PrivateState.h"
 
 #include "mlir/IR/Action.h"
+#include "mlir/IR/Dialect.h"
 #include "mlir/Pass/Pass.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
@@ -21,6 +22,12 @@ struct PassAccess : Pass {
 
 bool canSchedule(const Pass &pass, RegisteredOperationName name) {
   return PassAccess::canSchedule(pass, name);
+}
+
+uintptr_t codeOf(const Dialect &dialect) {
+  // Its first virtual function is its destructor, which ODS defines out of
+  // line.
+  return **reinterpret_cast<const uintptr_t *const *>(&dialect);
 }
 
 void eraseHandlersAfter(DiagnosticEngine &engine,

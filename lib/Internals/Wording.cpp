@@ -35,6 +35,24 @@ bool isAboutInferredTypes(StringRef diagnostic) {
   return diagnostic.contains("inferred type");
 }
 
+static bool containsAny(StringRef text, ArrayRef<StringRef> phrases) {
+  return llvm::any_of(phrases,
+                      [&](StringRef phrase) { return text.contains(phrase); });
+}
+
+bool isAboutUnknownOp(StringRef diagnostic) {
+  return containsAny(diagnostic,
+                     {"' is unknown", "' not found for custom op",
+                      "unregistered operation", "unregistered dialect"});
+}
+
+bool isAboutCommandLine(StringRef log) {
+  return containsAny(log, {"Unknown command line argument", "no such option",
+                           " option: ", "does not refer to a registered pass",
+                           "failed to add `", "unable to schedule pass",
+                           "Can't add pass"});
+}
+
 bool isFailedCast(StringRef message) { return message.starts_with("isa<To>"); }
 
 bool isInvalidTypeOrAttribute(StringRef message) {
@@ -48,12 +66,11 @@ bool isVectorTooLarge(StringRef message) {
 }
 
 bool isAboutUnloadedDialect(StringRef message) {
-  static constexpr llvm::StringLiteral phrases[] = {
-      "isn't known in this MLIRContext", "while in a multi-threaded execution",
-      "storage uniquer isn't initialized", "created with unregistered dialect",
-      "missing a dependent dialect"};
-  return llvm::any_of(
-      phrases, [&](StringRef phrase) { return message.contains(phrase); });
+  return containsAny(message, {"isn't known in this MLIRContext",
+                               "while in a multi-threaded execution",
+                               "storage uniquer isn't initialized",
+                               "created with unregistered dialect",
+                               "missing a dependent dialect"});
 }
 
 bool isFoldEntry(StringRef function) {

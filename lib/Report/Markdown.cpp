@@ -47,6 +47,19 @@ static StringRef expectation(const Activity &activity) {
                "diagnostic.";
 }
 
+/// What the faulty code was compiled with.
+static StringRef describeBuild(const Finding &finding) {
+  const Blame &blame = finding.fault.blame;
+  // A tool's name stands here if only that tool has crashed.
+  if (StringRef(finding.origin.foundWith).split(' ').first.contains("-opt") ||
+      blame.function.empty())
+    return "";
+  return blame.file.empty()
+             ? "; the faulty code was a release build, without assertions or "
+               "sanitizers"
+             : "; the faulty code was built with assertions, ASan and UBSan";
+}
+
 std::string renderMarkdown(const ReportEntry &entry,
                            ArrayRef<const Finding *> related) {
   const Finding &finding = entry.finding;
@@ -59,10 +72,9 @@ std::string renderMarkdown(const ReportEntry &entry,
      << " " << literal(finding.fault.title)
      << "\n\n## Version and environment\n\n"
      << "- Found with: " << literal(finding.origin.foundWith)
-     << (llvm::isDigit(finding.origin.foundWith[0])
-             ? ", built with assertions, ASan and UBSan"
-             : "")
-     << "\n";
+     << describeBuild(finding) << "\n";
+  if (std::string main = describeMain(finding); !main.empty())
+    os << "- Main: " << literal(main) << "\n";
   for (const auto &[tool, result] : summariesOf(finding.tools))
     os << "- " << code(tool) << ": " << literal(result) << "\n";
 

@@ -46,12 +46,20 @@ ReportEntry ReportEntry::load(const Store &store, Finding finding) {
   return entry;
 }
 
+std::string describeMain(const Finding &finding) {
+  return finding.onMain.revision.empty() && !fuzzesUpstream()
+             ? ""
+             : finding.onMain.summary();
+}
+
 std::vector<std::string> tagsOf(const Finding &finding) {
   std::vector<std::string> tags;
   if (const ToolResult *stock = finding.stockCrash())
     tags.push_back(
         ("crashes stock " + Twine(stock->crashes) + "/" + Twine(stock->runs))
             .str());
+  if (!finding.onMain.revision.empty())
+    tags.emplace_back(finding.onMain.tag());
   for (auto [holds, tag] :
        {std::pair(!finding.fault.activity.hadValidInput(), "invalid IR"),
         {finding.isTestOnly, "test-only"},
@@ -75,6 +83,7 @@ static Expected<std::string> renderHTML(ArrayRef<ReportEntry> entries,
     row["reproducer"] = entry.reproducer;
     row["command"] = entry.command;
     row["stack"] = entry.stack;
+    row["on_main"] = describeMain(entry.finding);
     row["tags"] = tagsOf(entry.finding);
   }
   std::string data;

@@ -23,4 +23,14 @@ StringRef stockOptPath() {
   return StringRef(text).rtrim('\n');
 }
 
+bool fuzzesUpstream() {
+  return llvm::sys::path::filename(stockOptPath()).starts_with("mlir-opt");
+}
+
+std::string cachePath(const Twine &relative) {
+  llvm::SmallString<128> folder;
+  llvm::sys::path::cache_directory(folder);
+  return joinPath(folder, "mlirfuzz", relative);
+}
+
 } // namespace mlirfuzz

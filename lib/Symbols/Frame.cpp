@@ -121,9 +121,19 @@ static ArrayRef<Rule> rules() {
 
 void Frame::loadRules() { std::ignore = rules(); }
 
+/// Whether `folder` has sources that a project has named for instrumenting.
+static bool isInProject(StringRef folder) {
+  static const std::string list =
+      "\n" +
+      exitOnError(readFile(installedPath("share/mlirfuzz/instrumented.txt")));
+  return StringRef(list).contains(("\n" + folder).str());
+}
+
 std::string portablePath(StringRef file) {
-  size_t root = std::min(file.rfind("mlir/lib/"), file.rfind("mlir/test/"));
-  file = file.substr(root == StringRef::npos ? 0 : root);
+  // A project's own folder may be called torch-mlir, or even mlir.
+  size_t root = std::min(file.rfind("/mlir/lib/"), file.rfind("/mlir/test/"));
+  if (root != StringRef::npos && !isInProject(file.take_front(root + 6)))
+    file = file.substr(root + 1);
   file.consume_front("./");
   if (size_t standard = file.find("include/c++/"); standard != StringRef::npos)
     file = file.substr(standard);

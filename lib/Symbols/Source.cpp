@@ -6,7 +6,6 @@
 #include "mlirfuzz/Symbols/Frame.h"
 
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -14,16 +13,24 @@ namespace mlirfuzz {
 
 namespace path = llvm::sys::path;
 
-StringRef mlirVersion() { return LLVM_VERSION_STRING; }
+StringRef mlirVersion() {
+  static const std::string text =
+      exitOnError(readFile(installedPath("share/mlirfuzz/revision.txt")));
+  return StringRef(text).rtrim('\n');
+}
 
 static std::string readSource(StringRef file) {
-  std::string root = file.consume_front("include/")
-                         ? MLIRFUZZ_INCLUDE_DIR
-                         : installedPath("share/mlirfuzz/source");
-  return llvm::expectedToOptional(readFile(file.starts_with("/")
-                                               ? file.str()
-                                               : joinPath(root, file)))
-      .value_or("");
+  std::string tree = installedPath("share/mlirfuzz/source");
+  SmallVector<std::string> paths = {
+      file.starts_with("/") ? file.str() : joinPath(tree, file)};
+  // A build tree of MLIR has only the generated headers.
+  if (file.consume_front("include/"))
+    paths = {joinPath(MLIRFUZZ_INCLUDE_DIR, file),
+             joinPath(tree, "mlir/include", file)};
+  for (const std::string &path : paths)
+    if (auto text = llvm::expectedToOptional(readFile(path)))
+      return *text;
+  return "";
 }
 
 std::string sourceExcerpt(StringRef file, unsigned line) {

@@ -1,6 +1,7 @@
 #include "mlirfuzz/Triage/ChainReplay.h"
 
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 namespace mlirfuzz {
 
@@ -14,8 +15,16 @@ static std::string oneLine(StringRef text) {
   return replaceAll(printable(text), "\n", " ");
 }
 
+bool ChainReplay::lacksAssertions() const {
+  return !prebuilt.empty() && instrumentsOnDemand();
+}
+
 std::string ChainReplay::summary() const {
   const LeftOut *gap = findGap();
+  if (!gap && lacksAssertions() && last.hasRun())
+    return "not checkable: it does not crash, but runs code that has no "
+           "assertions; " +
+           whyNotInstrumented().str();
   if (!gap || last.fault || !last.hasRun())
     return last.summary();
   return "not run: " + clip(oneLine(gap->what)) +
@@ -32,13 +41,18 @@ std::string ChainReplay::whatRan(StringRef file) const {
   if (!calls.empty())
     text = "  ran: " + oneLine(toShell(calls, shellQuote(file))) +
            "  # threads are off\n";
+  if (!prebuilt.empty())
+    text += "  left out: the assertions in " + llvm::join(prebuilt, ", ") +
+            ": not instrumented\n";
   for (const LeftOut &item : leftOut)
     text += "  left out: " + clip(oneLine(item.what)) + ": " +
             oneLine(item.why) + "\n";
   return text;
 }
 
-ChainReplay replayChain(const Input &input, Replayer &replayer) {
+static ChainReplay
+runChain(const Input &input,
+         function_ref<Replay(const Case &, bool keepOutput)> run) {
   ChainReplay chain{{}, {{Stage::Setup, input.problem}}};
   for (const LeftOut &item : input.leftOut)
     if (!llvm::is_contained(chain.leftOut, item))
@@ -47,7 +61,11 @@ ChainReplay replayChain(const Input &input, Replayer &replayer) {
     return chain;
   ArrayRef<Step> later = input.laterSteps;
   for (Case step = *input.testCase;; later = later.drop_front()) {
-    chain.last = replayer.replay(step, hangSeconds(step), !later.empty());
+    chain.last = run(step, !later.empty());
+    if (chain.last.fault)
+      chain.prebuilt.clear();
+    else
+      chain.prebuilt.merge(chain.last.prebuilt);
     chain.steps.push_back(std::move(step));
     if (later.empty() || chain.last.fault || chain.last.stage != Stage::Done)
       break;
@@ -62,6 +80,25 @@ ChainReplay replayChain(const Input &input, Replayer &replayer) {
         {toShell(Case{step.format, step.pipeline}.commandLine(), ""),
          "an earlier step gives it no input"});
   return chain;
+}
+
+ChainReplay replayChain(const Input &input, Replayer &replayer) {
+  return runChain(input, [&](const Case &step, bool keepOutput) {
+    Replay replay = replayer.replay(step, hangSeconds(step), keepOutput);
+    if (replay.fault || !replay.hasRun())
+      return replay;
+    Replay survey = replayer.survey(step);
+    replay.prebuilt = survey.prebuilt;
+    return survey.wasKilled ? survey : replay;
+  });
+}
+
+Libraries surveyChain(const Input &input, Replayer &replayer) {
+  return runChain(input,
+                  [&](const Case &step, bool keepOutput) {
+                    return replayer.survey(step, keepOutput);
+                  })
+      .prebuilt;
 }
 
 } // namespace mlirfuzz

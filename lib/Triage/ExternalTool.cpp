@@ -104,6 +104,7 @@ Expected<ExternalTool> ExternalTool::open(StringRef program) {
       (llvm::sys::path::filename(tool.opt) + " " +
        llvm::getToken(StringRef(version.output).split("version ").second).first)
           .str());
+  tool.assertions = StringRef(version.output).contains("with assertions");
   tool.passes.emplace(help.output);
   return tool;
 }
@@ -119,27 +120,41 @@ Expected<ExternalTool> ExternalTool::stock() {
   return tool;
 }
 
+Error ExternalTool::checkHasPasses(const Pipeline &pipeline) const {
+  for (const PassStep &step : pipeline.steps)
+    if (!passes->indexOf(step.name))
+      return passes->check(PassStep{step.name});
+  return Error::success();
+}
+
 ExternalTool::Run ExternalTool::run(const Case &testCase,
-                                    const Activity &activity,
-                                    bool symbolize) const {
+                                    const Activity &activity) const {
+  return runCalls(commandLineFor(testCase, activity), testCase);
+}
+
+ExternalTool::Run ExternalTool::runCalls(const CommandLine &calls,
+                                         const Case &testCase,
+                                         Extra extra) const {
+  bool symbolize = extra == Symbolize;
   if (Error error = checkSafeForOtherProgram(testCase);
       error || (error = passes->check(testCase.pipeline)))
     return {{Verdict::NotChecked, toString(std::move(error))}};
-  CommandLine calls = commandLineFor(testCase, activity);
+
   ProgramResult program{ProgramResult::Exited, 0, testCase.encode()};
   for (const ToolCall &call : calls) {
     ProgramRun run{{call.tool == ToolCall::Opt ? opt : translate}};
     llvm::append_range(run.words, call.arguments);
     llvm::append_values(run.words, "--mlir-disable-threading", "/dev/stdin");
     run.input = program.output;
-    run.keepOutput = &call != &calls.back();
+    run.keepOutput = extra == KeepOutput || &call != &calls.back();
     if (!symbolize)
       run.cpuSeconds = static_cast<unsigned>(hangSeconds(testCase));
     program = runTool(run, symbolize);
     if (program.ending != ProgramResult::Exited || program.code)
       break;
   }
-  return {judge(program), program.code, std::move(program.errors)};
+  return {judge(program), program.code, std::move(program.errors),
+          std::move(program.output)};
 }
 
 ToolResult ExternalTool::confirm(const Case &testCase,
@@ -180,7 +195,7 @@ bool ExternalTool::hasJudged(ArrayRef<ToolResult> results) const {
 
 std::optional<Fault> ExternalTool::diagnose(const Case &testCase,
                                             Symbolizer &symbolizer) const {
-  Run crash = run(testCase, {}, /*symbolize=*/true);
+  Run crash = runCalls(testCase.commandLine(), testCase, Symbolize);
   if (crash.result.verdict != Verdict::Crashes)
     return std::nullopt;
   // The tool has no probe. A crash that needs no pass is the parser's, unless

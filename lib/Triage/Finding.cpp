@@ -2,6 +2,7 @@
 
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Symbols/Source.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 namespace mlirfuzz {
 
@@ -39,16 +40,28 @@ Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
   if (finding.origin.target.empty())
     finding.origin.target = targetFor(fault.activity.stage, testCase);
   finding.origin.foundWith = finding.mark.checkedWith = mlirVersion();
+  llvm::append_range(finding.origin.libraries, extraLibraries());
+  if (isBuiltOnMain())
+    finding.onMain = {OnMain::Live, "it was found there", mlirVersion().str()};
   finding.extension = testCase.extension();
   finding.original = CaseRecord::of(testCase);
   return finding;
 }
 
-const ToolResult *Finding::stockCrash() const {
+bool Finding::needsExtension() const {
+  return llvm::any_of(origin.libraries, isPrebuilt);
+}
+
+const ToolResult *Finding::stockResult() const {
   for (const ToolResult &result : llvm::reverse(tools))
     if (result.isStock())
-      return result.crashes ? &result : nullptr;
+      return &result;
   return nullptr;
+}
+
+const ToolResult *Finding::stockCrash() const {
+  const ToolResult *result = stockResult();
+  return result && result->crashes ? result : nullptr;
 }
 
 } // namespace mlirfuzz

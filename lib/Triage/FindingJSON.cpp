@@ -17,6 +17,7 @@ struct Stored {
     F &finding = self.finding;
     auto &fault = finding.fault;
     visit("id", finding.id);
+    visit("former_id", finding.formerId);
     visit("title", fault.title);
     visit("signature", fault.signature);
     visit("kind", fault.failure.name);
@@ -37,6 +38,7 @@ struct Stored {
     visit("target", finding.origin.target);
     visit("found_after_seconds", finding.origin.seconds);
     visit("found_with", finding.origin.foundWith);
+    visit("instrumented", finding.origin.libraries);
     visit("extension", finding.extension);
     visit("pipeline", finding.original.pipeline);
     visit("digest", finding.original.digest);
@@ -49,6 +51,7 @@ struct Stored {
     visit("id_under_canonicalize", finding.reduced.idUnderCanonicalize);
     visit("contradiction", finding.reduced.definitionMismatch);
     visit("tool_results", finding.tools);
+    visit("main", finding.onMain);
     visit("status", finding.mark.status);
     visit("url", finding.mark.url);
     visit("note", finding.mark.note);

@@ -162,8 +162,14 @@ static Keys sharedSyntax(const Finding &finding) {
                fault.activity.form, fault.blame.failureKey);
 }
 
+static Keys gainedInstrumentation(const Finding &finding) {
+  return finding.formerId.empty() ? Keys{finding.id}
+                                  : Keys{finding.id, finding.formerId};
+}
+
 ArrayRef<GroupingRule> groupingRules() {
   static constexpr GroupingRule rules[] = {
+      {"gained-instrumentation", gainedInstrumentation},
       {"reserved-key", reservedKey, /*isFinal=*/true},
       {"unchecked-size", uncheckedSize, /*isFinal=*/true},
       {"definition-mismatch", definitionMismatch, /*isFinal=*/true},

@@ -61,6 +61,8 @@ Error KnownFindings::parse(StringRef text, StringRef path) {
 
 void KnownFindings::apply(Finding &finding) const {
   auto found = entries.find(finding.id);
+  if (found == entries.end() && excuses(finding.formerId))
+    found = entries.find(finding.formerId);
   if (found == entries.end() || finding.mark.status != Status::New)
     return;
   // It has just been seen, so a fix has not held.

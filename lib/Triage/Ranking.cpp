@@ -4,6 +4,12 @@
 
 namespace mlirfuzz {
 
+static bool isDeepNesting(const Finding &finding) {
+  const Fault &fault = finding.fault;
+  return fault.failure.kind == Kind::StackOverflow &&
+         (fault.activity.stage != Stage::Pass || finding.reduced.ops > 100);
+}
+
 static int64_t scoreOf(const Finding &finding) {
   const Fault &fault = finding.fault;
   int64_t score = infoOf(fault.failure.kind).rank;
@@ -14,13 +20,20 @@ static int64_t scoreOf(const Finding &finding) {
   // Each of these outweighs all of the above.
   bool unverified = !fault.activity.hadValidInput() ||
                     finding.original.pipeline.has(Pipeline::NoVerifyEach);
-  bool deepNesting =
-      fault.failure.kind == Kind::StackOverflow &&
-      (fault.activity.stage != Stage::Pass || finding.reduced.ops > 100);
-  return score + (deepNesting          ? 100
-                  : finding.isTestOnly ? 300
-                  : unverified         ? 500
-                                       : 700);
+  return score + (isDeepNesting(finding) ? 100
+                  : finding.isTestOnly   ? 300
+                  : unverified           ? 500
+                                         : 700);
+}
+
+/// This outweighs all of the score. Test code and deep nesting stay last.
+static int64_t tierOnMain(const Finding &finding) {
+  if (finding.onMain.isGone())
+    return -1000;
+  return finding.onMain.state == OnMain::Live && !finding.isTestOnly &&
+                 !isDeepNesting(finding)
+             ? 1000
+             : 0;
 }
 
 double worthOf(const Finding &finding) {
@@ -30,7 +43,7 @@ double worthOf(const Finding &finding) {
 
 void rankFindings(std::vector<Finding> &findings) {
   for (Finding &finding : findings)
-    finding.rank.score = scoreOf(finding);
+    finding.rank.score = scoreOf(finding) + tierOnMain(finding);
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
     return std::tuple(!a.isOpen(), -a.rank.score, StringRef(a.id)) <
            std::tuple(!b.isOpen(), -b.rank.score, StringRef(b.id));

@@ -1,6 +1,7 @@
 #include "mlirfuzz/Triage/Recheck.h"
 
 #include "mlirfuzz/Symbols/Source.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 namespace mlirfuzz {
 
@@ -38,6 +39,11 @@ Recheck Recheck::run(const Finding &finding, const Case &testCase,
     return {Stale, replay.summary()};
   if (finding.missedReplay)
     return {NotCheckable, "it is flaky, so ten good runs prove nothing"};
+
+  if (finding.needsExtension())
+    return {NotCheckable, "it was found with assertions in " +
+                              llvm::join(finding.origin.libraries, ", ") +
+                              "; " + whyNotInstrumented().str()};
 
   // A syntax error is a fix only if the reader got as far as the fault.
   bool isUnread = replay.stage == Stage::Parse;
@@ -84,9 +90,16 @@ Recheck Recheck::run(const Finding &finding, const Store &store,
                                                                 : reduced;
 }
 
-void Recheck::applyTo(Mark &mark) const {
+void Recheck::applyTo(Finding &finding) const {
   if (state == NotChecked)
     return;
+  static constexpr OnMain::State onMain[] = {OnMain::Live, OnMain::Fixed,
+                                             OnMain::NoLongerParses,
+                                             OnMain::NeedsAssertions};
+  if (isBuiltOnMain())
+    finding.onMain = {onMain[state], reason, mlirVersion().str()};
+
+  Mark &mark = finding.mark;
   mark.checkedWith = mlirVersion();
   mark.note = reason;
   if (mark.status == Status::Ignored || mark.status == Status::Duplicate)

@@ -45,11 +45,13 @@ struct Replayer::Answer {
   Outcome outcome;
   /// Then the log has LeakSanitizer's report.
   bool leaks = false;
+  std::vector<std::string> prebuilt;
 
   template <typename Self, typename Visit>
   static void fields(Self &self, Visit visit) {
     visit("outcome", self.outcome);
     visit("leaks", self.leaks);
+    visit("prebuilt", self.prebuilt);
   }
 };
 
@@ -59,6 +61,21 @@ public:
     Outcome outcome = executeAlone(testCase, keepOutput);
     bool leaks = !outcome.fault && __lsan_do_recoverable_leak_check();
     return {std::move(outcome), leaks};
+  }
+
+  Answer survey(const Case &testCase, bool keepOutput) {
+    Workspace workspace(testCase);
+    ExecuteOptions options;
+    options.keepOutput = keepOutput;
+    // Loading a dialect calls into each library that extends it. A second run
+    // loads none.
+    Answer answer{execute(workspace, testCase, options)};
+    if (!answer.outcome.fault)
+      llvm::append_range(answer.prebuilt, prebuiltLibrariesRunBy([&] {
+                           execute(workspace, testCase);
+                         }));
+    answer.outcome.fault.reset();
+    return answer;
   }
 
   /// The addresses of the edges that the case runs.
@@ -118,6 +135,9 @@ Replay Replayer::interpret(Reply<Answer> reply) {
   if (reply.crash) {
     replay.fault = diagnoseCrash(*reply.crash, reply.log, symbolizer);
     replay.stage = replay.fault->activity.stage;
+    for (uintptr_t address : reply.crash->stack.frames())
+      if (StringRef library = prebuiltLibraryAt(address); !library.empty())
+        replay.prebuilt.emplace(library);
     return replay;
   }
   replay = {std::move(reply.answer->outcome)};
@@ -128,6 +148,16 @@ Replay Replayer::interpret(Reply<Answer> reply) {
 
 Replay Replayer::replay(const Case &testCase, double seconds, bool keepOutput) {
   return interpret(fresh.call(seconds, &Fresh::run, testCase, keepOutput));
+}
+
+Replay Replayer::survey(const Case &testCase, bool keepOutput) {
+  Reply<Answer> reply = fresh.call(2 * hangSeconds(testCase), &Fresh::survey,
+                                   testCase, keepOutput);
+  if (!reply.answer)
+    return {{}, reply.ending == Ending::Killed};
+  const std::vector<std::string> &names = reply.answer->prebuilt;
+  return {
+      std::move(reply.answer->outcome), false, {names.begin(), names.end()}};
 }
 
 Replay Replayer::tryQuickly(const Case &testCase, double seconds) {

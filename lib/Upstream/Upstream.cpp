@@ -1,22 +1,26 @@
 // Registers all that upstream's mlir-opt has.
+//
+// cmake/Upstream.cmake has renamed that tool's main(), and the driver that it
+// hands its registry to.
 
 #include "mlirfuzz/Execute/Project.h"
 
-// The list of test passes is a static function of that tool.
-#define main upstreamMain // NOLINT(readability-identifier-naming)
-#include <mlir-opt.cpp>   // NOLINT(bugprone-suspicious-include)
-#undef main
+#include "mlir/IR/DialectRegistry.h"
+
+int optMain(int argc, char **argv) asm("mlirfuzzOptMain");
+llvm::LogicalResult
+takeRegistry(int, char **, llvm::StringRef,
+             mlir::DialectRegistry &registry) asm("mlirfuzzTakeRegistry");
+
+static mlir::DialectRegistry *destination;
+
+llvm::LogicalResult takeRegistry(int, char **, llvm::StringRef,
+                                 mlir::DialectRegistry &registry) {
+  registry.appendTo(*destination);
+  return llvm::success();
+}
 
 void mlirfuzz::registerProject(mlir::DialectRegistry &registry) {
-  registerAllPasses();
-  registerTestPasses();
-  registerAllDialects(registry);
-  registerAllExtensions(registry);
-  registerAllGPUToLLVMIRTranslations(registry);
-  ::test::registerIrdlTestDialect(registry);
-  ::test::registerTestDialect(registry);
-  ::test::registerTestDynDialect(registry);
-  ::test::registerTestTilingInterfaceTransformDialectExtension(registry);
-  ::test::registerTestTransformDialectExtension(registry);
-  ::test::registerTestTransformsTransformDialectExtension(registry);
+  destination = &registry;
+  optMain(0, nullptr);
 }

@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SparseTensor/Utils/Merger.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
@@ -87,6 +88,13 @@ static void plantedPuzzle(ArrayRef<int64_t> values) {
                   llvm::report_fatal_error("the puzzle is solved");
 }
 
+/// Breaks an assertion of a small library that no profile has. Without the
+/// assertion, nothing happens.
+static void plantedOutsideProfile() {
+  using sparse_tensor::TensorExp;
+  sink = TensorExp(TensorExp::Kind::kTensor, 0, 0, {}, nullptr, {}).tensor;
+}
+
 #pragma clang optimize on
 
 namespace {
@@ -111,6 +119,10 @@ struct PlantedPass : PassWrapper<PlantedPass, OperationPass<ModuleOp>> {
     for (auto [name, run] : faults)
       if (fault == name)
         run();
+    if (fault.getValue().starts_with("outside"))
+      plantedOutsideProfile();
+    if (fault == "outside-and-null")
+      plantedNull();
     OpBuilder builder(op);
     if (fault == "invalid")
       func::ReturnOp::create(builder, op->getLoc());

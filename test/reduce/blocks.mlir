@@ -1,5 +1,6 @@
 // Branches and blocks go, and so does a pass that only prepares the input.
 
+// REQUIRES: mlir-source
 // RUN: env PLANTED_BRANCHES=1 planted-mlirfuzz reduce %s \
 // RUN:   --pipeline '-inline=default-pipeline= -canonicalize' -o %t.mlir
 // RUN: FileCheck %s --implicit-check-not=cond_br --implicit-check-not=call < %t.mlir

@@ -4,6 +4,7 @@
 
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Report/Terminal.h"
+#include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -29,7 +30,7 @@ static cl::opt<bool>
 static cl::opt<bool> asJSON("json", cl::sub(listCommand),
                             cl::desc("Every finding, as JSON"));
 static cl::opt<bool> asSARIF("sarif", cl::sub(listCommand),
-                             cl::desc("Every finding, as SARIF"));
+                             cl::desc("The open findings, as SARIF"));
 static cl::opt<bool>
     asSignatures("signatures", cl::sub(listCommand),
                  cl::desc("Every finding, as a file for --known"));
@@ -59,6 +60,16 @@ static ExitStatus list() {
       llvm::outs() << KnownFindings::format(finding) << "\n";
   else
     printFindings(llvm::outs(), findings, all);
+  if (size_t count = llvm::count_if(findings,
+                                    [](const Finding &finding) {
+                                      return finding.isOpen() &&
+                                             finding.onMain.revision.empty();
+                                    });
+      count && fuzzesUpstream() && !asJSON && !asSARIF && !asSignatures) {
+    llvm::outs().flush();
+    llvm::errs() << "note: mlirfuzz has not looked whether " << count
+                 << " of them are on main\n";
+  }
   return 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include "Commands.h"
 
+#include "mlirfuzz/Campaign/Needs.h"
+#include "mlirfuzz/Triage/Extension.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlirfuzz {
@@ -29,6 +31,8 @@ static ExitStatus regress() {
   size_t stored = store.ids().size();
   if (!stored)
     return createStringError("'" + root + "' has no findings to replay");
+  if (instrumentsOnDemand())
+    restartWith(librariesToRecheck(root));
   std::vector<Finding> findings = store.loadAll();
   auto results = mapWithTriagers<Recheck>(
       *folder, options, findings.size(), "Rechecking",
@@ -50,8 +54,10 @@ static ExitStatus regress() {
                                   : isLive ? "known"
                                            : nameOf(result.state),
                                   finding.id, printable(finding.fault.title),
-                                  isUnchecked ? "  [" + result.reason + "]"
-                                              : "");
+                                  isUnchecked ||
+                                          result.state == Recheck::NotCheckable
+                                      ? "  [" + result.reason + "]"
+                                      : "");
   }
   llvm::outs() << failures << " of " << stored << " findings fail\n";
   if (unchecked && !failures)

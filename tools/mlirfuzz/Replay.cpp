@@ -7,6 +7,7 @@
 #include "mlirfuzz/Triage/ChainReplay.h"
 
 #include "mlir/Support/FileUtilities.h"
+#include "mlirfuzz/Triage/Extension.h"
 #include "llvm/Support/ToolOutputFile.h"
 
 namespace mlirfuzz {
@@ -45,17 +46,46 @@ static Expected<std::vector<Input>> readFileFlag() {
   return inputs;
 }
 
-static ExitStatus replay() {
+/// Replays the file's cases, and restarts with more instrumentation if one that
+/// has no fault lacks some. With `wantsLines`, the same for one that crashes.
+static Expected<std::vector<std::pair<std::string, ChainReplay>>>
+replayFile(Replayer &replayer, bool wantsLines) {
+  bool canRestart = keepReadable(file);
   Expected<std::vector<Input>> inputs = readFileFlag();
   if (!inputs)
     return inputs.takeError();
-  Replayer replayer;
-  bool hasFault = false, hasRefusal = false;
+  std::vector<std::pair<std::string, ChainReplay>> chains;
+  Libraries libraries;
   for (const Input &input : *inputs) {
-    ChainReplay chain = replayChain(input, replayer);
+    const ChainReplay &chain =
+        chains.emplace_back(input.label, replayChain(input, replayer)).second;
+    libraries.insert(chain.prebuilt.begin(), chain.prebuilt.end());
+    if (wantsLines && chain.last.fault && chain.last.fault->blame.file.empty())
+      libraries.insert(chain.last.prebuilt.begin(), chain.last.prebuilt.end());
+  }
+  if (!canRestart)
+    return chains;
+  // Small libraries take seconds and large ones minutes. If a small one shows a
+  // fault, the others are not needed.
+  constexpr size_t smallSize = 256 << 10;
+  Libraries small;
+  for (const std::string &library : libraries)
+    if (prebuiltSize(library) < smallSize)
+      small.insert(library);
+  restartWith(small.empty() ? libraries : small);
+  return chains;
+}
+
+static ExitStatus replay() {
+  Replayer replayer;
+  auto chains = replayFile(replayer, /*wantsLines=*/true);
+  if (!chains)
+    return chains.takeError();
+  bool hasFault = false, hasRefusal = false;
+  for (const auto &[label, chain] : *chains) {
     hasFault |= chain.last.fault.has_value();
     hasRefusal |= !chain.hasRun();
-    llvm::outs() << input.label << ": " << chain.summary() << "\n"
+    llvm::outs() << label << ": " << chain.summary() << "\n"
                  << chain.whatRan(file);
     if (chain.last.fault)
       printFault(llvm::outs(), *chain.last.fault);
@@ -84,18 +114,17 @@ static ExitStatus writeReduced(const Case &original, const Case &reduced) {
 }
 
 static ExitStatus reduce() {
-  Expected<std::vector<Input>> inputs = readFileFlag();
-  if (!inputs)
-    return inputs.takeError();
   std::optional<ExternalTool> tool;
   if (!toolPath.empty())
     if (Error error = ExternalTool::open(toolPath).moveInto(tool))
       return error;
   Replayer replayer;
+  auto chains = replayFile(replayer, /*wantsLines=*/false);
+  if (!chains)
+    return chains.takeError();
   Reducer reducer;
   std::string reason;
-  for (const Input &input : *inputs) {
-    ChainReplay chain = replayChain(input, replayer);
+  for (auto &[label, chain] : *chains) {
     reason = chain.summary();
     if (tool) {
       for (const Case &step : chain.steps) {

@@ -2,7 +2,9 @@
 
 #include "Commands.h"
 
+#include "mlirfuzz/Campaign/Needs.h"
 #include "mlirfuzz/Report/Terminal.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -73,13 +75,39 @@ static Expected<CampaignOptions> readOptions() {
   return options;
 }
 
+/// Restarts with the code that the campaign is about instrumented. Returns the
+/// libraries for which that cannot be done.
+static Libraries instrument(const CampaignOptions &options) {
+  if (!instrumentsOnDemand())
+    return {};
+  Libraries libraries = librariesToResume(flags.out), missing;
+  if (extraLibraries().empty())
+    libraries.merge(librariesToFuzz(options));
+  std::vector<std::string> harnesses = {"mlirfuzz-libfuzzer"};
+  if (llvm::is_contained(options.engines, Engine::AFL))
+    harnesses.emplace_back("mlirfuzz-afl");
+  restartWith(libraries, harnesses);
+  llvm::copy_if(libraries, std::inserter(missing, missing.end()), isPrebuilt);
+  return missing;
+}
+
 static ExitStatus fuzz() {
   Expected<CampaignOptions> options = readOptions();
-  Expected<TriageOptions> triage = options ? flags.get() : options.takeError();
+  if (!options)
+    return options.takeError();
+  Libraries missing = instrument(*options);
+  std::string gap =
+      missing.empty()
+          ? ""
+          : "not checkable: there are no assertions, coverage or lines in " +
+                llvm::join(missing, ", ") + "; " + whyNotInstrumented().str();
+  if (!gap.empty())
+    llvm::errs() << "warning: " << gap << "\n";
+  Expected<TriageOptions> triage = flags.get();
   Expected<Folder> folder =
       triage ? Folder::openForRun(flags.out) : triage.takeError();
-  if (!folder)
-    return folder.takeError();
+  if (Error error = folder ? passMarksOn(*folder, *triage) : folder.takeError())
+    return error;
 
   StatusDisplay display;
   Expected<CampaignEnd> end =
@@ -94,7 +122,10 @@ static ExitStatus fuzz() {
   // Triage has had a core beside the workers' all along.
   triage->jobs =
       std::min(flags.jobs + 1, std::max<unsigned>(flags.jobs, coreCount()));
-  return conclude(*folder, flags, *triage, end->wasInterrupted);
+  ExitStatus status = conclude(*folder, flags, *triage, end->wasInterrupted);
+  if (status && !*status && flags.failOnNew && !gap.empty())
+    return createStringError(gap);
+  return status;
 }
 
 static ExitStatus run() {

@@ -3,6 +3,8 @@
 #include "Commands.h"
 
 #include "mlirfuzz/Campaign/FileTriage.h"
+#include "mlirfuzz/Campaign/Needs.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 namespace mlirfuzz {
 
@@ -18,6 +20,27 @@ static cl::opt<std::string> pipelineFlag("pipeline", cl::sub(command),
                                          cl::value_desc("P"),
                                          cl::desc(kPipelineHelp));
 
+/// Restarts with all the instrumentation that the verdicts need.
+static Error instrument(const std::optional<Step> &given) {
+  if (!instrumentsOnDemand() || !llvm::all_of(paths, keepReadable))
+    return Error::success();
+  std::vector<std::string> files;
+  bool rechecks = paths.empty() || llvm::any_of(paths, Folder::isCampaign);
+  Libraries libraries =
+      rechecks ? librariesToRecheck(flags.out) : librariesToResume(flags.out);
+  for (const std::string &path : paths)
+    if (Folder::isCampaign(path))
+      libraries.merge(librariesToRecheck(path));
+    else
+      files.push_back(path);
+  Expected<Libraries> ofFiles = librariesToReplay(files, given, flags.jobs);
+  if (!ofFiles)
+    return ofFiles.takeError();
+  libraries.merge(*ofFiles);
+  restartWith(libraries);
+  return Error::success();
+}
+
 static ExitStatus triage() {
   auto pipeline = parsePipelineFlag(pipelineFlag);
   Expected<TriageOptions> options =
@@ -28,11 +51,14 @@ static ExitStatus triage() {
     if (Error error = PassCatalog::get().check((*pipeline)->pipeline))
       return error;
   if (Error error = paths.empty() ? Folder::open(flags.out).takeError()
-                                  : Error::success())
+                                  : Error::success();
+      error || (error = instrument(*pipeline)))
     return error;
   Expected<Folder> folder = Folder::openForRun(flags.out);
-  auto results = folder ? triageFiles(*folder, paths, *pipeline, *options)
-                        : folder.takeError();
+  if (Error error =
+          folder ? passMarksOn(*folder, *options) : folder.takeError())
+    return error;
+  auto results = triageFiles(*folder, paths, *pipeline, *options);
   if (!results)
     return results.takeError();
   for (const InputResult &result : results->inputs)
@@ -53,7 +79,7 @@ static ExitStatus triage() {
     return status;
   if (!paths.empty() && llvm::none_of(paths, Folder::isCampaign) &&
       llvm::none_of(results->inputs, [](auto &input) { return input.hasRun; }))
-    return createStringError("no case was run, so nothing was tested");
+    return createStringError("no case was run in full, so nothing was tested");
   if (hasGap && flags.failOnNew)
     return createStringError(
         "no finding is open, but not all could be checked");

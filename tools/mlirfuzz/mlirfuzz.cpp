@@ -5,6 +5,7 @@
 #include "mlirfuzz/Campaign/QueueTriage.h"
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Report/Terminal.h"
+#include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Symbols/Source.h"
 
@@ -50,7 +51,8 @@ Expected<TriageOptions> TriageFlags::get() const {
       return tool.takeError();
     options.tools.push_back(std::move(*tool));
   }
-  if (Error error = KnownFindings::read(known).moveInto(options.known))
+  if (Error error = MainTool::find().moveInto(options.main);
+      error || (error = KnownFindings::read(known).moveInto(options.known)))
     return error;
   return options;
 }
@@ -93,6 +95,11 @@ ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
   llvm::outs() << "All of them: mlirfuzz list " << quoted
                << "\nIn a browser: " << joinPath(folder.report(), "index.html")
                << "\n";
+  if (!options.main && fuzzesUpstream() && !isBuiltOnMain() &&
+      !findings->empty())
+    llvm::outs() << "It has not looked which are on main. For that, run "
+                    "scripts/fetch-mlir.sh main, then mlirfuzz triage --out "
+                 << quoted << "\n";
   if (interrupted)
     llvm::outs() << "To reduce the rest: mlirfuzz triage --out " << quoted
                  << "\n";

@@ -8,6 +8,7 @@
 #include "mlirfuzz/Support/Parallel.h"
 #include "mlirfuzz/Triage/ChainReplay.h"
 #include "mlirfuzz/Triage/Known.h"
+#include "mlirfuzz/Triage/MainTool.h"
 #include "mlirfuzz/Triage/Recheck.h"
 
 namespace mlirfuzz {
@@ -15,6 +16,7 @@ namespace mlirfuzz {
 struct TriageOptions {
   /// The stock tool comes first.
   std::vector<ExternalTool> tools;
+  std::optional<MainTool> main;
   KnownFindings known;
   unsigned jobs = 1;
   bool reduce = true;
@@ -49,6 +51,10 @@ public:
 
 private:
   Error add(Finding finding, const Case &original);
+  /// Stores the finding that a marked one becomes with more instrumentation.
+  Error passMarkOn(const Finding &finding);
+  /// Whether a user has marked any fault, in the folder or in a known file.
+  bool hasMarks();
   Expected<Admission> admit(const Case &testCase, const Replay &replay,
                             const Origin &origin);
   Expected<Admission> admitForeign(const Case &testCase, const Origin &origin,
@@ -61,7 +67,12 @@ private:
   const TriageOptions &options;
   Replayer replayer;
   std::optional<Reducer> reducer;
+  std::optional<bool> folderHasMarks;
 };
+
+/// In an extension: gives the marks of the folder's findings to the ids that
+/// they now have.
+Error passMarksOn(const Folder &folder, const TriageOptions &options);
 
 /// Finishes all findings that want it.
 Error finishFindings(const Folder &folder, const TriageOptions &options);

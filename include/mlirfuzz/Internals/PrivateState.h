@@ -20,6 +20,9 @@ namespace mlirfuzz {
 /// Whether the pass manager would run `pass` on an op called `name`.
 bool canSchedule(const mlir::Pass &pass, mlir::RegisteredOperationName name);
 
+/// The address of some code in the library that defines `dialect`.
+uintptr_t codeOf(const mlir::Dialect &dialect);
+
 /// Erases the handlers that were registered after `last`, which becomes the
 /// latest id that is given out.
 void eraseHandlersAfter(mlir::DiagnosticEngine &engine,

@@ -20,6 +20,11 @@ bool isAboutAttribute(StringRef diagnostic, StringRef name);
 /// Whether the result types differ from those that the op infers.
 bool isAboutInferredTypes(StringRef diagnostic);
 
+/// Whether the parser does not know an op or its dialect.
+bool isAboutUnknownOp(StringRef diagnostic);
+/// Whether a tool's `log` objects to a flag, a pass or an option of a pass.
+bool isAboutCommandLine(StringRef log);
+
 // The texts of assertions and fatal errors.
 
 bool isFailedCast(StringRef message);

@@ -20,6 +20,10 @@ struct ReportEntry {
   static ReportEntry load(const Store &store, Finding finding);
 };
 
+/// Whether it is on main, as a sentence; empty for a project that has named no
+/// main of its own.
+std::string describeMain(const Finding &finding);
+
 /// A few words each, such as "crashes stock 5/5" and "flaky".
 std::vector<std::string> tagsOf(const Finding &finding);
 

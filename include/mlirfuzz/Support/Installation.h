@@ -17,6 +17,12 @@ std::string installedPath(const Twine &relative);
 /// The mlir-opt, or a project's own tool like it, that has no instrumentation.
 StringRef stockOptPath();
 
+/// Whether that is MLIR's own mlir-opt, and not a project's.
+bool fuzzesUpstream();
+
+/// The path of `relative` in the user's cache.
+std::string cachePath(const Twine &relative);
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_SUPPORT_INSTALLATION_H

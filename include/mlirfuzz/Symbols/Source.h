@@ -7,7 +7,9 @@
 
 namespace mlirfuzz {
 
+/// Such as "22.1.8", or "main 7e3c57157096 of 2026-10-25".
 StringRef mlirVersion();
+inline bool isBuiltOnMain() { return mlirVersion().starts_with("main"); }
 
 /// The numbered lines around `line` of a frame's file; empty if the source is
 /// not on this machine.

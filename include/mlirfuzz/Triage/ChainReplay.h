@@ -15,12 +15,18 @@ struct ChainReplay {
   /// What the last of them does.
   Replay last;
   std::vector<LeftOut> leftOut;
+  /// Without a fault: the libraries that have run without assertions.
+  Libraries prebuilt;
+
+  /// Whether these may hide a fault, and the user has not accepted that.
+  bool lacksAssertions() const;
 
   /// The first thing that was left out and could matter; null if there is none.
   const LeftOut *findGap() const;
 
+  bool hasGap() const { return findGap() || lacksAssertions(); }
   /// Whether it has a fault, or all that could matter has run.
-  bool hasRun() const { return last.fault || (last.hasRun() && !findGap()); }
+  bool hasRun() const { return last.fault || (last.hasRun() && !hasGap()); }
 
   /// The verdict, in a line.
   std::string summary() const;
@@ -32,6 +38,9 @@ struct ChainReplay {
 
 /// Runs each step in a fresh process, on the output of the one before.
 ChainReplay replayChain(const Input &input, Replayer &replayer);
+
+/// The `prebuilt` of such a replay, found more quickly.
+Libraries surveyChain(const Input &input, Replayer &replayer);
 
 } // namespace mlirfuzz
 

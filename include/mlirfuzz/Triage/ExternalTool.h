@@ -22,17 +22,26 @@ public:
   /// The program's name and version, such as "mlir-opt 19.1.7".
   StringRef name() const { return label; }
 
+  StringRef program() const { return opt; }
+  /// Whether its --version says so.
+  bool hasAssertions() const { return assertions; }
+  Error checkHasPasses(const Pipeline &pipeline) const;
+
   struct Run {
     ToolResult result;
     int signal = 0;
-    std::string log;
+    std::string log, output;
 
     /// Equal for two crashes of one tool at the same place; empty for no crash.
     std::string crashKey() const;
   };
   /// Runs the case once, as it shows a fault during `activity`.
-  Run run(const Case &testCase, const Activity &activity = {},
-          bool symbolize = false) const;
+  Run run(const Case &testCase, const Activity &activity = {}) const;
+
+  enum Extra : uint8_t { Nothing, Symbolize, KeepOutput };
+  /// Runs `calls` on the case's input.
+  Run runCalls(const CommandLine &calls, const Case &testCase,
+               Extra extra = Nothing) const;
 
   /// Runs the case as often as it takes to say how often `fault` crashes this
   /// tool.
@@ -57,6 +66,7 @@ private:
   double currentSince = 0;
   /// What was not checked before this time is tried again.
   double openedAt = 0;
+  bool assertions = false;
   std::optional<PassCatalog> passes;
 };
 

@@ -6,6 +6,7 @@
 
 #include "mlirfuzz/Case/Case.h"
 #include "mlirfuzz/Fault/Fault.h"
+#include "mlirfuzz/Triage/OnMain.h"
 #include "mlirfuzz/Triage/ToolResult.h"
 
 namespace mlirfuzz {
@@ -37,6 +38,8 @@ struct Origin {
   double seconds = 0;
   /// MLIR's version, or the name of the one tool that it crashes.
   std::string foundWith;
+  /// The libraries that had been instrumented on demand.
+  std::vector<std::string> libraries;
 };
 
 /// What is known of a case's file without reading it.
@@ -78,6 +81,8 @@ struct Rank {
 
 struct Finding {
   std::string id;
+  /// The id that the same bug has with less instrumentation, if that is known.
+  std::string formerId;
   /// Its log is in a file of its own.
   Fault fault;
   std::string dialect, excerpt;
@@ -92,6 +97,7 @@ struct Finding {
   Reduced reduced;
   /// What the reduced case does on other tools, the latest last.
   std::vector<ToolResult> tools;
+  OnMain onMain;
   Mark mark;
   Rank rank;
 
@@ -107,7 +113,11 @@ struct Finding {
     return !reduced.isDone &&
            (isOpen() || origin.foundWith != mark.checkedWith);
   }
-  /// The latest result of the stock tool, if that is a crash; else null.
+  /// Whether this program lacks instrumentation that it was found with.
+  bool needsExtension() const;
+  /// The latest result of the stock tool; null if there is none.
+  const ToolResult *stockResult() const;
+  /// The same, if that is a crash.
   const ToolResult *stockCrash() const;
   bool isFlaky() const {
     return missedReplay || (stockCrash() && stockCrash()->isFlaky());

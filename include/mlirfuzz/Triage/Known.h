@@ -14,6 +14,7 @@ public:
   /// Reads files of signatures, and campaign folders.
   static Expected<KnownFindings> read(ArrayRef<std::string> paths);
 
+  bool empty() const { return entries.empty(); }
   /// Whether the fault `id` is expected to show.
   bool excuses(StringRef id) const;
 

@@ -29,8 +29,9 @@ struct Recheck {
   static Recheck run(const Finding &finding, const Store &store,
                      Replayer &replayer);
 
-  /// Sets the status, unless a user has put the finding aside.
-  void applyTo(Mark &mark) const;
+  /// Sets the status, unless a user has put the finding aside. A build on main
+  /// also sets `onMain`.
+  void applyTo(Finding &finding) const;
 
   template <typename Self, typename Visit>
   static void fields(Self &self, Visit visit) {

@@ -4,6 +4,7 @@
 #define MLIRFUZZ_TRIAGE_REPLAYER_H
 
 #include "mlirfuzz/Execute/Execute.h"
+#include "mlirfuzz/Symbols/Prebuilt.h"
 #include "mlirfuzz/Symbols/Symbolizer.h"
 
 namespace mlirfuzz {
@@ -16,6 +17,9 @@ double hangSeconds(const Case &testCase);
 struct Replay : Outcome {
   /// Whether each attempt was killed from outside, so that nothing is known.
   bool wasKilled = false;
+  /// The prebuilt libraries on the stack of a crash, or those that survey() has
+  /// seen run.
+  Libraries prebuilt;
 
   /// Whether the case has run, to whatever end.
   bool hasRun() const { return fault || stage != Stage::Setup; }
@@ -42,6 +46,10 @@ public:
   /// Whether replaying the case runs instrumented code of the blamed function;
   /// none if that run does not end.
   std::optional<bool> reaches(const Case &testCase, const Blame &blame);
+
+  /// Runs the case only to see which prebuilt libraries it calls into. The
+  /// result has no fault, and no libraries if the case crashes.
+  Replay survey(const Case &testCase, bool keepOutput = false);
 
   Symbolizer &getSymbolizer() { return symbolizer; }
 

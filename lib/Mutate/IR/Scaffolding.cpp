@@ -1,6 +1,7 @@
 #include "mlirfuzz/Mutate/IR/Scaffolding.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlirfuzz/Internals/Versions.h"
 
 using namespace mlir;
 
@@ -9,7 +10,7 @@ namespace mlirfuzz {
 std::vector<std::string> exportableDialects(Format format) {
   DialectRegistry registry;
   infoOf(format).exporting.addDialects(registry);
-  auto names = registry.getDialectNames();
+  auto names = dialectNamesIn(registry);
   return {names.begin(), names.end()};
 }
 

@@ -2,10 +2,26 @@
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlirfuzz/Sandbox/Sandbox.h"
 
 using namespace mlir;
 
 namespace mlirfuzz {
+
+/// The types without parameters that ODS declares and that can be made. One
+/// that its dialect has not registered, for example, crashes the parser.
+static SmallVector<std::string> findUsableTypes(MLIRContext &context) {
+  struct Trial : Service {
+    MLIRContext *context = nullptr;
+    bool parses(StringRef text) { return bool(parseType(text, context)); }
+  } trial;
+  trial.context = &context;
+  Sandbox<Trial> sandbox({}, [&]() -> Trial & { return trial; });
+  return llvm::to_vector_of<std::string>(llvm::make_filter_range(
+      OpDefinitions::get().plainTypes(), [&](StringRef text) {
+        return sandbox.call(1, &Trial::parses, text).answer.value_or(false);
+      }));
+}
 
 Vocabulary::Vocabulary(MLIRContext &context) : context(context) {
   for (StringRef element : {"i1", "i8", "i32", "i64", "index", "f16", "f32"})
@@ -14,7 +30,8 @@ Vocabulary::Vocabulary(MLIRContext &context) : context(context) {
           "tensor<1x4x4x1x", "memref<4x", "memref<?x?x"})
       learn(type((shape + element + (shape.empty() ? "" : ">")).str()));
   learn(type("complex<f32>"));
-  for (const std::string &text : OpDefinitions::get().plainTypes())
+  static const auto usable = findUsableTypes(context);
+  for (const std::string &text : usable)
     if (Type plain = type(text))
       learn(plain);
 }

@@ -1,0 +1,34 @@
+// All in which the versions of MLIR that we build on differ: 22, 23 and main.
+
+#ifndef MLIRFUZZ_INTERNALS_VERSIONS_H
+#define MLIRFUZZ_INTERNALS_VERSIONS_H
+
+#include "mlir/IR/DialectRegistry.h"
+#include "mlirfuzz/Support/LLVM.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/DataExtractor.h"
+
+namespace mlirfuzz {
+
+inline constexpr bool kDenseMapReservesKeys = LLVM_VERSION_MAJOR < 23;
+
+inline SmallVector<StringRef>
+dialectNamesIn(const mlir::DialectRegistry &registry) {
+#if LLVM_VERSION_MAJOR >= 23
+  return llvm::to_vector_of<StringRef>(registry.getRegisteredDialectNames());
+#else
+  return llvm::to_vector_of<StringRef>(registry.getDialectNames());
+#endif
+}
+
+inline llvm::DataExtractor littleEndianReader(StringRef bytes) {
+#if LLVM_VERSION_MAJOR >= 23
+  return {bytes, /*IsLittleEndian=*/true};
+#else
+  return {bytes, /*IsLittleEndian=*/true, /*AddressSize=*/0};
+#endif
+}
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_INTERNALS_VERSIONS_H

@@ -1,0 +1,135 @@
+#include "mlirfuzz/Triage/Extension.h"
+
+#include "mlirfuzz/Support/Files.h"
+#include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Support/Process.h"
+#include "mlirfuzz/Support/Program.h"
+#include "mlirfuzz/Support/Text.h"
+
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace mlirfuzz {
+
+namespace fs = llvm::sys::fs;
+
+bool instrumentsOnDemand() {
+  return StringRef(getenv("MLIRFUZZ_ON_DEMAND")) != "0";
+}
+
+static std::string problem = "build with it in -DMLIRFUZZ_PROFILE";
+
+StringRef whyNotInstrumented() { return problem; }
+
+/// Returns the folder of an extension that has `programs`.
+static Expected<std::string> makeExtension(const std::string &libraries,
+                                           ArrayRef<std::string> programs) {
+  const std::string &base = Extension::ofThisProgram().base;
+  fs::file_status status;
+  std::ignore = fs::status(joinPath(base, "bin/mlirfuzz"), status);
+  std::string folder = cachePath(
+      "extensions/" +
+      shortHash(
+          base + libraries +
+          std::to_string(
+              status.getLastModificationTime().time_since_epoch().count())));
+  if (Error error = makeFolder(folder))
+    return createStringError(
+        toString(std::move(error)) +
+        "; set XDG_CACHE_HOME to a folder that you can write to");
+  // The lock outlasts the restart, and keeps the folder from being cleared
+  // away.
+  int lock = open(folder.c_str(), O_RDONLY);
+  flock(lock, LOCK_SH);
+  futimens(lock, nullptr);
+  if (llvm::all_of(programs, [&](StringRef name) {
+        return fs::exists(joinPath(folder, "bin", name));
+      }))
+    return folder;
+
+  std::vector<std::string> words = {
+      joinPath(base, "share/mlirfuzz/extend/extend.sh"), base, folder,
+      libraries};
+  llvm::append_range(words, programs);
+  Capture reason;
+  int end = waitForChild(forkChild([&] {
+    silence(STDIN_FILENO);
+    reason.attachTo(STDOUT_FILENO);
+    execv(words[0].c_str(), toArgv(words).data());
+    return 2;
+  }));
+  if (!end)
+    return folder;
+  std::string text = StringRef(reason.take()).trim().str();
+  return createStringError(text.empty() ? words[0] + " " + describeEnd(end)
+                                        : text);
+}
+
+void restartWith(const Libraries &libraries, ArrayRef<std::string> harnesses) {
+  Libraries all = extraLibraries();
+  for (StringRef library : libraries) {
+    if (!isPrebuilt(library))
+      continue;
+    all.emplace(library);
+    // With assertions, its extensions need symbols that only assertions give
+    // it.
+    if (library.contains("Transform") &&
+        (library.ends_with("Ops") || library.ends_with("Extension")) &&
+        isPrebuilt("MLIRTransformDialect"))
+      all.emplace("MLIRTransformDialect");
+  }
+  if (all == extraLibraries() || !instrumentsOnDemand())
+    return;
+
+  std::vector<std::string> programs = {"mlirfuzz"};
+  llvm::append_range(programs, harnesses);
+  Expected<std::string> folder = makeExtension(llvm::join(all, ","), programs);
+  if (!folder) {
+    problem = printable(toString(folder.takeError()));
+    return;
+  }
+  auto line = exitOnError(llvm::errorOrToExpected(
+      llvm::MemoryBuffer::getFileAsStream("/proc/self/cmdline")));
+  std::vector<std::string> words;
+  for (StringRef word : llvm::split(line->getBuffer().drop_back(), '\0'))
+    words.emplace_back(word);
+  llvm::outs().flush();
+  execv(joinPath(*folder, "bin/mlirfuzz").c_str(), toArgv(words).data());
+  problem =
+      "cannot start the program in " + *folder + ": " + llvm::sys::StrError();
+}
+
+bool keepReadable(StringRef path) {
+  if (fs::file_status status; fs::status(path, status) || !fs::is_other(status))
+    return true;
+  int descriptor = STDIN_FILENO;
+  if (StringRef number = path;
+      path != "/dev/stdin" && (!number.consume_front("/dev/fd/") ||
+                               number.getAsInteger(10, descriptor)))
+    return false;
+  Capture copy;
+  llvm::raw_fd_ostream(copy.descriptor(), /*shouldClose=*/false)
+      << exitOnError(readFile(path));
+  copy.attachTo(descriptor);
+  return true;
+}
+
+std::string idWithoutExtension(const Case &testCase) {
+  std::string bytes = testCase.encode();
+  ProgramRun run{{joinPath(Extension::ofThisProgram().base, "bin/mlirfuzz"),
+                  "replay", "/dev/stdin",
+                  "--pipeline=" + testCase.pipeline.str()},
+                 {"MLIRFUZZ_ON_DEMAND=0"},
+                 bytes};
+  return llvm::getToken(
+             StringRef(runProgram(run).output).split("\n\n  id ").second)
+      .first.str();
+}
+
+} // namespace mlirfuzz
