@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # The sanitizers and libFuzzer must be of one release, so the default compiler
 # is the one that belongs to the default MLIR.
@@ -16,9 +16,26 @@ find_package(MLIR REQUIRED CONFIG HINTS ${MLIRFUZZ_DEFAULT_MLIR_DIR})
 find_package(SPIRV-Tools REQUIRED CONFIG)
 find_file(SPIRV_GRAMMAR spirv/unified1/spirv.core.grammar.json REQUIRED)
 
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(CheckSourceCompiles)
+check_source_compiles(CXX [[
+  #include <version>
+  #if defined(__GLIBCXX__) && _GLIBCXX_RELEASE < 16
+  #error
+  #endif
+  int main() {}]] MLIRFUZZ_HAS_CURRENT_LIBRARY)
+if(NOT MLIRFUZZ_HAS_CURRENT_LIBRARY)
+  unset(MLIRFUZZ_HAS_CURRENT_LIBRARY CACHE)
+  message(FATAL_ERROR "mlirfuzz needs the C++ library of GCC 16 or later, and Clang has found an "
+    "older one. Add -DCMAKE_CXX_FLAGS=--gcc-install-dir=DIR, where DIR is the folder of "
+    "`g++-16 -print-libgcc-file-name`.")
+endif()
+
 # The build folder has the layout of an installation.
 set(MLIRFUZZ_PREFIX ${PROJECT_BINARY_DIR} CACHE INTERNAL "")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${MLIRFUZZ_PREFIX}/bin)

@@ -102,7 +102,8 @@ def main() -> int:
     if not index.exists():
         # The stock tools look for no leaks, and that is most of what a replay costs.
         subprocess.run([options.mlirfuzz, "triage", "--no-reduce", "--out", options.out, *tests],
-                       env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
+                       env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0",
+                            "MLIRFUZZ_ON_DEMAND": "0"},
                        stdout=subprocess.DEVNULL, check=True)
     cases: dict[Path, list[dict[str, str]]] = defaultdict(list)
     for case in json.loads(index.read_text()):

@@ -8,6 +8,8 @@
 # The three faults that MLIR has fixed are put back by the scripts in faults/,
 # in a build of its own, build-refind/, which an earlier call may have made.
 set -euo pipefail
+# The figures are of the build's own profile.
+export MLIRFUZZ_ON_DEMAND=0
 root=$(dirname "$(dirname "$(realpath "$0")")")
 runs=${1:-3} limit=${2:-10m} only=${3:-} build=$root/build-refind
 mlirfuzz=$build/bin/mlirfuzz seeds=$build/share/mlirfuzz

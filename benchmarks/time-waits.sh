@@ -6,6 +6,8 @@
 # CAMPAIGN is a folder of `mlirfuzz run passes`; it is not changed. Its crashes
 # are repeated to make FILES files for triage, by default 10,000.
 set -euo pipefail
+# The figures are of the build's own profile.
+export MLIRFUZZ_ON_DEMAND=0
 root=$(dirname "$(dirname "$(realpath "$0")")")
 mlirfuzz=${MLIRFUZZ:-$root/build/bin/mlirfuzz} files=${2:-10000}
 work=$(mktemp -d)

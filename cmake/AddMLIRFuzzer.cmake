@@ -111,6 +111,8 @@ function(add_mlir_fuzzer name)
     list(APPEND instrumented ${arg_INSTRUMENT})
   endif()
   add_library(${name}-registration OBJECT ${arg_SOURCES})
+  target_compile_features(${name}-registration PRIVATE cxx_std_23)
+  set_target_properties(${name}-registration PROPERTIES CXX_SCAN_FOR_MODULES OFF)
   target_link_libraries(${name}-registration PRIVATE MLIRFuzzFlags ${copies} ${arg_LINK})
 
   # One program for each engine has all targets. Its name selects one.

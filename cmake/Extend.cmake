@@ -1,6 +1,6 @@
 # For extend.sh: builds the archives of LIBRARIES in the cache. Writes what links
 # them to OUT/overlay.rsp, and their sources to OUT/sources.txt.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 file(REAL_PATH ${CMAKE_CURRENT_LIST_DIR} here)
 file(REAL_PATH ${here}/../source MLIRFUZZ_LLVM_SOURCE)

@@ -21,12 +21,11 @@ if(NOT LLVM_ENABLE_RTTI)
 endif()
 
 add_library(MLIRFuzzFlags INTERFACE)
+# Code under test keeps its own standard, and MLIR's headers need no more.
 target_compile_features(MLIRFuzzFlags INTERFACE cxx_std_17)
 target_compile_options(MLIRFuzzFlags INTERFACE
   ${MLIRFUZZ_ABI_FLAGS} -O1 -gline-tables-only -UNDEBUG -fno-omit-frame-pointer
-  -fdebug-info-for-profiling
-  # libstdc++ 12 warns of its own use of what it has deprecated.
-  -U__DEPRECATED)
+  -fdebug-info-for-profiling)
 if(NOT LLVM_ENABLE_ASSERTIONS)
   target_compile_options(MLIRFuzzFlags INTERFACE
     --include=${CMAKE_CURRENT_LIST_DIR}/overlay/ReleaseLayout.h)

@@ -54,7 +54,7 @@ loader=$(basename "$(patchelf --print-interpreter "$BASH")")
 
 packages=("mlir-$major-tools")
 [[ ! $part ]] || packages+=("libmlir-$major-dev" "llvm-$major-dev" libc6-dev
-  "$(private_apt cache pkgnames libstdc++- | grep -x 'libstdc++-[0-9]*-dev' | sort -V | head -n 1)"
+  "$(private_apt cache pkgnames libstdc++- | grep -x 'libstdc++-[0-9]*-dev' | sort -V | tail -n 1)"
   libgmock-dev libzstd-dev zlib1g-dev libedit-dev spirv-headers spirv-tools spirv-tools-dev)
 
 # Makes the programs of a fresh tree use that tree's loader and libraries.
@@ -67,6 +67,9 @@ relocate() {
     [[ ! -f $file ]] || patchelf --set-interpreter "$libraries/$loader" --force-rpath \
       --set-rpath "$llvm/lib:$libraries" "$file"
   done
+  # CMake would insist on every program of LLVM, also those of other packages.
+  find "$1" -path '*/lib/cmake/*' -type f \( -name 'MLIRTargets-*' -o -name 'LLVMExports-*' \) \
+    -exec sed -i '/^list(APPEND _cmake_import_check_targets/d' {} +
 }
 
 describe_toolchain() {

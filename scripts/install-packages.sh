@@ -7,13 +7,15 @@
 # Without arguments, those that the build and the product need.
 set -euo pipefail
 
-packages=(cmake ninja-build g++ xz-utils patchelf clang-22 lld-22 llvm-22-dev
+packages=(ninja-build xz-utils patchelf clang-22 lld-22 llvm-22-dev
   libclang-rt-22-dev libmlir-22-dev mlir-22-tools spirv-headers spirv-tools wabt afl++)
 for group in "$@"; do
   case $group in
   test)
-    packages+=(libgtest-dev libgmock-dev llvm-22-tools python3 mlir-16-tools
-      mlir-19-tools chromium chromium-driver python3-selenium zip unzip strace)
+    packages+=(libgtest-dev libgmock-dev llvm-22-tools python3 mlir-19-tools chromium
+      chromium-driver python3-selenium zip unzip strace)
+    # Debian 13 has dropped this one.
+    ! grep -qx VERSION_CODENAME=bookworm /etc/os-release || packages+=(mlir-16-tools)
     ;;
   benchmark) packages+=(python3 python3-matplotlib python3-psutil) ;;
   lint) packages+=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 
 import lit.formats
@@ -26,6 +27,8 @@ if lit_config.params["llvm_source"]:
     config.available_features.add("mlir-source")
 if lit_config.params["mlir_dir"] == lit_config.params["pinned_dir"]:
     config.available_features.add("pinned-mlir")
+if shutil.which("mlir-opt-16"):
+    config.available_features.add("mlir-16")
 # Tests that are about these two turn them on.
 config.environment["MLIRFUZZ_ON_DEMAND"] = "0"
 config.environment["MLIRFUZZ_MAIN_OPT"] = ""

@@ -4,7 +4,7 @@
 # that every checkout shares the objects. Inputs: LLVM_SOURCE, COMPILE (the
 # compiler and its flags), AR, TABLEGEN, INCLUDE_DIRS and PLAN (a script that
 # calls overlay_group() once for each archive).
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(MLIRFuzzOverlay NONE)
 
 set(pch ${PROJECT_BINARY_DIR}/Common.pch)

@@ -1,6 +1,6 @@
 # Fuzzes Flang's FIR and HLFIR, from Debian's libflang-22-dev and flang-22. It shows
 # a project whose libraries are prebuilt. docs/projects.md has the steps.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(FlangFuzz LANGUAGES C CXX)
 
 set(FLANG_SOURCE_DIR "" CACHE PATH "The flang/ folder of the llvm-project that MLIR is from")

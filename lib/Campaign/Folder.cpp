@@ -1,4 +1,5 @@
 #include "mlirfuzz/Campaign/Folder.h"
+#include "mlirfuzz/Symbols/Prebuilt.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -28,7 +29,10 @@ Expected<Folder> Folder::open(StringRef root) {
   Expected<llvm::json::Value> marker = readJSON(markerOf(root));
   Folder folder(root);
   folder.version = marker ? formatVersionOf(*marker) : std::nullopt;
-  if (!folder.version)
+  if (llvm::json::Path::Root ignored; folder.version)
+    llvm::json::ObjectMapper(*marker, ignored)
+        .mapOptional("instrumented", folder.libraries);
+  else
     reportDamage(
         marker ? createStringError(markerOf(root) + " has no format_version")
                : marker.takeError(),
@@ -45,9 +49,12 @@ Expected<Folder> Folder::openForRun(StringRef root) {
                              toString(std::move(error)) +
                              "); give --out a folder that you can write to");
   };
+  Libraries libraries = extraLibraries();
   auto writeMarker = [&] {
-    return writeJSON(markerOf(root),
-                     llvm::json::Object{{"format_version", kFormatVersion}});
+    llvm::json::Object marker{{"format_version", kFormatVersion}};
+    if (!libraries.empty())
+      marker["instrumented"] = llvm::json::Array(libraries);
+    return writeJSON(markerOf(root), std::move(marker));
   };
   if (Error error = makeFolder(root);
       error || (!isCampaign(root) && (error = writeMarker())))
@@ -67,8 +74,11 @@ Expected<Folder> Folder::openForRun(StringRef root) {
                              "or give --out another folder");
   }
   folder->lock.emplace(std::move(*lock));
+  libraries.insert(folder->libraries.begin(), folder->libraries.end());
+  bool isCurrent = folder->version == kFormatVersion &&
+                   libraries.size() == folder->libraries.size();
   if (Error error = makeFolder(joinPath(root, "findings"));
-      error || (folder->version != kFormatVersion && (error = writeMarker())))
+      error || (!isCurrent && (error = writeMarker())))
     return unwritable(std::move(error));
   folder->store().removeDrafts();
   return folder;

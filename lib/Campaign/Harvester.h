@@ -13,8 +13,7 @@ struct HarvestedSeed {
   std::string folder;
   Case testCase;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("folder", self.folder);
     visit("case", self.testCase);
   }

@@ -75,8 +75,12 @@ Libraries librariesToFuzz(const CampaignOptions &options) {
   return libraries;
 }
 
-static Libraries foundWith(ArrayRef<Finding> findings) {
+static Libraries usedSoFar(StringRef root, ArrayRef<Finding> findings) {
   Libraries libraries;
+  if (auto folder = llvm::expectedToOptional(Folder::open(root)))
+    libraries.insert(folder->instrumented().begin(),
+                     folder->instrumented().end());
+  // Some may have been merged in from other folders.
   for (const Finding &finding : findings)
     libraries.insert(finding.origin.libraries.begin(),
                      finding.origin.libraries.end());
@@ -84,13 +88,13 @@ static Libraries foundWith(ArrayRef<Finding> findings) {
 }
 
 Libraries librariesToResume(StringRef root) {
-  return foundWith(Store(root).loadAll());
+  return usedSoFar(root, Store(root).loadAll());
 }
 
 Libraries librariesToRecheck(StringRef root) {
   Store store(root);
   std::vector<Finding> findings = store.loadAll();
-  Libraries libraries = foundWith(findings);
+  Libraries libraries = usedSoFar(root, findings);
   Replayer replayer;
   // These were found by a build with a larger profile.
   for (const Finding &finding : findings)

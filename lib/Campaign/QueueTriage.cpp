@@ -29,8 +29,7 @@ struct Taken {
   /// Of its finding; empty if it does not replay.
   std::string id;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("key", self.keyName);
     visit("id", self.id);
   }

@@ -135,8 +135,8 @@ Expected<Pipeline> Pipeline::fromFlags(ArrayRef<std::string> flags,
   for (StringRef word : flags) {
     word = word.ltrim('-');
     auto [name, value] = word.split('=');
-    const auto *flag = llvm::find_if(
-        kFlags, [name = name](auto &entry) { return entry.first == name; });
+    const auto *flag =
+        llvm::find_if(kFlags, [&](auto &entry) { return entry.first == name; });
     if (flag != std::end(kFlags)) {
       pipeline.flags |= isOff(value) ? 0 : flag->second;
     } else if (name == "verify-each") {

@@ -39,8 +39,7 @@ Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
     else if (name == "known")
       settings.known.push_back(value.str());
     else if (const auto *place = llvm::find_if(
-                 kPlaces,
-                 [&, name = name](auto &entry) { return entry.first == name; });
+                 kPlaces, [&](auto &entry) { return entry.first == name; });
              place != std::end(kPlaces))
       settings.*place->second = value.str();
     else if (!name.empty() && name != "help")

@@ -60,7 +60,7 @@ Call readCall(ToolCall::Tool tool, ArrayRef<std::string> arguments) {
         step.leftOut.push_back({argument, "the tool takes one input", true});
       continue;
     }
-    auto isNamed = [name = name](StringRef flag) {
+    auto isNamed = [&](StringRef flag) {
       return !flag.empty() && flag == name;
     };
     if (name == "o")

@@ -39,8 +39,7 @@ struct Attempt {
   /// None if it has taken none.
   std::optional<Case> result;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("candidates", self.candidates);
     visit("result", self.result);
   }

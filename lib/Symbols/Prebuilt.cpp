@@ -53,7 +53,7 @@ const Extension &Extension::ofThisProgram() {
 static std::vector<Section> readSections() {
   std::vector<Section> all;
   for (const Mark *mark = mlirfuzzMarks; mark && mark->library; ++mark)
-    if (!extraLibraries().count(mark->library))
+    if (!extraLibraries().contains(mark->library))
       all.push_back(
           {mark->library, mark->address, mark[1].address - mark->address});
   return all;

@@ -12,8 +12,7 @@ template <typename F>
 struct Stored {
   F &finding;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     F &finding = self.finding;
     auto &fault = finding.fault;
     visit("id", finding.id);
@@ -28,7 +27,7 @@ struct Stored {
     visit("op", fault.activity.op);
     visit("oracle", fault.activity.oracle);
     visit("form", fault.activity.form);
-    Blame::fields(fault.blame, visit);
+    fault.blame.fields(visit);
     visit("dialect", finding.dialect);
     visit("excerpt", finding.excerpt);
     visit("test_only", finding.isTestOnly);

@@ -47,8 +47,7 @@ struct Replayer::Answer {
   bool leaks = false;
   std::vector<std::string> prebuilt;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("outcome", self.outcome);
     visit("leaks", self.leaks);
     visit("prebuilt", self.prebuilt);

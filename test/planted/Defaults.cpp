@@ -15,7 +15,7 @@ static constexpr StringLiteral kName = "rounding";
 namespace planted {
 struct Rounding {
   StringAttr mode;
-  bool operator==(const Rounding &other) const { return mode == other.mode; }
+  bool operator==(const Rounding &) const = default;
 };
 } // namespace planted
 
@@ -50,6 +50,16 @@ struct RoundingOp : Op<ConcreteOp, BytecodeOpInterface::Trait> {
                                     NamedAttrList &all) {
     if (stored.mode)
       all.append(kName, stored.mode);
+  }
+
+  /// Main asks for this in place of populateInherentAttrs().
+  static void
+  walkInherentAttrs(MLIRContext *, Rounding &stored,
+                    function_ref<void(StringRef, Attribute &)> visit) {
+    Attribute mode = stored.mode;
+    if (mode)
+      visit(kName, mode);
+    stored.mode = dyn_cast_if_present<StringAttr>(mode);
   }
 
   static LogicalResult verifyInherentAttrs(OperationName, NamedAttrList &,

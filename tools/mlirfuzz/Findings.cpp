@@ -6,6 +6,7 @@
 #include "mlirfuzz/Report/Terminal.h"
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -75,6 +76,10 @@ static ExitStatus list() {
 
 static ExitStatus report() {
   Expected<Folder> folder = Folder::open(root);
+  // Only the harness that has counted the edges can place them.
+  if (folder && !listFolder(folder->edges()).empty())
+    restartWith({folder->instrumented().begin(), folder->instrumented().end()},
+                {"mlirfuzz-libfuzzer"});
   if (Error error =
           folder ? writeReports(*folder).takeError() : folder.takeError())
     return error;

@@ -3,7 +3,9 @@
 #include "Commands.h"
 
 #include "mlirfuzz/Campaign/Corpus.h"
+#include "mlirfuzz/Campaign/Needs.h"
 #include "mlirfuzz/Report/Report.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 namespace mlirfuzz {
 
@@ -49,6 +51,13 @@ static ExitStatus merge() {
 static ExitStatus minimize() {
   if (Error error = Folder::open(root).takeError())
     return error;
+  // With fewer edges, inputs that have earned their place would seem useless.
+  Libraries libraries = librariesToResume(root);
+  restartWith(libraries);
+  if (llvm::any_of(libraries, isPrebuilt))
+    return createStringError("the corpus was made with coverage in " +
+                             llvm::join(libraries, ", ") + "; " +
+                             whyNotInstrumented());
   Expected<Folder> folder = Folder::openForRun(root);
   auto lines =
       folder ? minimizeCorpus(*folder, coreCount()) : folder.takeError();

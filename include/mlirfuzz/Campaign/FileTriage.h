@@ -18,8 +18,7 @@ struct InputResult {
   /// Whether all that could matter has run.
   bool hasRun = true;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("input", self.input);
     visit("id", self.id);
     visit("result", self.result);

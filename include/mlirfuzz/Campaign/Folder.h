@@ -16,6 +16,9 @@ public:
   static Expected<Folder> openForRun(StringRef root);
   static bool isCampaign(StringRef root);
 
+  /// The libraries that commands on this folder have instrumented on demand.
+  const std::vector<std::string> &instrumented() const { return libraries; }
+
   StringRef path() const { return root; }
   Store store() const { return Store(root); }
   std::string corpus(StringRef target) const {
@@ -45,6 +48,7 @@ private:
   std::string root;
   /// What campaign.json says; none if that is damaged.
   std::optional<int64_t> version;
+  std::vector<std::string> libraries;
   std::optional<FileLock> lock;
 };
 

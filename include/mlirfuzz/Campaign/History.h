@@ -12,8 +12,7 @@ struct Sample {
   double seconds = 0;
   int64_t inputs = 0, edges = 0, findings = 0;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("seconds", self.seconds);
     visit("inputs", self.inputs);
     visit("edges", self.edges);

@@ -12,7 +12,7 @@ namespace mlirfuzz {
 /// For a campaign on chosen passes or dialects.
 Libraries librariesToFuzz(const CampaignOptions &options);
 
-/// What the findings in the campaign folder `root` were found with.
+/// What the campaign in the folder `root` has had so far.
 Libraries librariesToResume(StringRef root);
 
 /// The same, and what a verdict of "fixed" on them needs.

@@ -38,8 +38,7 @@ struct Case {
   /// Changes with the case, but not with its comments or line endings.
   std::string digest() const;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("format", self.format);
     visit("pipeline", self.pipeline);
     visit("body", self.body);

@@ -19,13 +19,9 @@ struct PassStep {
   std::vector<std::string> nest;
 
   std::string optionText() const { return llvm::join(options, " "); }
-  bool operator==(const PassStep &other) const {
-    return std::tie(name, options, nest) ==
-           std::tie(other.name, other.options, other.nest);
-  }
+  bool operator==(const PassStep &) const = default;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("name", self.name);
     visit("options", self.options);
     visit("nest", self.nest);
@@ -80,8 +76,7 @@ struct Pipeline {
   /// back.
   std::string str() const;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("steps", self.steps);
     visit("flags", self.flags);
     visit("translation", self.translation);

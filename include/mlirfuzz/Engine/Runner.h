@@ -34,8 +34,7 @@ struct RunResult {
 
   bool hasFault() const { return type != NoFault && type != Unknown; }
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("type", self.type);
     visit("key", self.key);
     visit("stage", self.stage);

@@ -20,8 +20,7 @@ struct WorkerStatistics {
   std::map<std::string, int64_t> hits;
   std::map<std::string, Yield> strategies, passes, dialects;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("inputs", self.inputs);
     visit("valid", self.valid);
     visit("ops", self.ops);

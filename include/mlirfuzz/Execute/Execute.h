@@ -34,8 +34,7 @@ struct Outcome {
   /// With `keepOutput`, once the stage is Done.
   std::string output;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("stage", self.stage);
     visit("error", self.error);
     visit("pass", self.pass);

@@ -40,8 +40,7 @@ struct Activity {
     return stage == Stage::Oracle ? StringRef(oracle) : nameOf(stage);
   }
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("stage", self.stage);
     visit("pass", self.pass);
     visit("pattern", self.pattern);

@@ -59,8 +59,7 @@ struct Failure {
     return kind == Kind::Hang || symptom == Symptom::Growth;
   }
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("kind", self.kind);
     visit("name", self.name);
     visit("message", self.message);

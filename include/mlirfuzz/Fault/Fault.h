@@ -41,8 +41,7 @@ struct Blame {
     return line ? file + ":" + std::to_string(line) : file;
   }
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("culprit_sort", self.sort);
     visit("culprit", self.culprit);
     visit("function", self.function);
@@ -70,8 +69,7 @@ struct Fault {
   /// what a fault gives for these must never change.
   void identify(StringRef place, StringRef detail);
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("failure", self.failure);
     visit("activity", self.activity);
     visit("blame", self.blame);

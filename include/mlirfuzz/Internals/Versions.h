@@ -6,6 +6,8 @@
 #include "mlir/IR/DialectRegistry.h"
 #include "mlirfuzz/Support/LLVM.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/Support/DataExtractor.h"
 
 namespace mlirfuzz {
@@ -18,6 +20,18 @@ dialectNamesIn(const mlir::DialectRegistry &registry) {
   return llvm::to_vector_of<StringRef>(registry.getRegisteredDialectNames());
 #else
   return llvm::to_vector_of<StringRef>(registry.getDialectNames());
+#endif
+}
+
+/// The constant address of the element `index` of `type` from `base`.
+inline llvm::Constant *elementPointer(llvm::Type *type, llvm::Constant *base,
+                                      llvm::Constant *index,
+                                      llvm::GEPNoWrapFlags flags) {
+#if LLVM_VERSION_MAJOR >= 24
+  return llvm::ConstantExpr::getGetElementPtr(llvm::DataLayout(), type, base,
+                                              index, flags);
+#else
+  return llvm::ConstantExpr::getGetElementPtr(type, base, index, flags);
 #endif
 }
 

@@ -19,8 +19,7 @@ struct Yield {
   /// Whether it changes an input, rather than choosing where to start.
   bool isEdit = false;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("tried", self.tried);
     visit("valid", self.valid);
     visit("new_coverage", self.coverage);

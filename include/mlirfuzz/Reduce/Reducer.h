@@ -35,8 +35,7 @@ public:
     /// How an op differs from what ODS declares; empty if none does.
     std::string definitionMismatch;
 
-    template <typename Self, typename Visit>
-    static void fields(Self &self, Visit visit) {
+    void fields(this auto &self, auto visit) {
       visit("ops", self.ops);
       visit("definition_mismatch", self.definitionMismatch);
     }

@@ -2,8 +2,7 @@
 //
 // A struct lists its fields like this, which also serves Wire.h:
 //
-//   template <typename Self, typename Visit>
-//   static void fields(Self &self, Visit visit) { visit("key", self.member); }
+//   void fields(this auto &self, auto visit) { visit("key", self.member); }
 //
 // An enum is written by name. It needs a function `namesOf(Enum)` that gives
 // the names of all its values, in order.
@@ -16,27 +15,23 @@
 #include "llvm/Support/JSON.h"
 
 #include <map>
+#include <utility>
 
 namespace mlirfuzz {
 
-namespace detail {
-struct AnyVisitor {
-  template <typename T>
-  void operator()(llvm::StringLiteral, T &) const;
-};
 template <typename T>
-using FieldList = decltype(T::fields(std::declval<T &>(), AnyVisitor()));
-} // namespace detail
+concept HasFields =
+    requires(T &object) { object.fields([](llvm::StringLiteral, auto &) {}); };
 
 template <typename T>
-constexpr bool kHasFields = llvm::is_detected<detail::FieldList, T>::value;
+concept NamedEnum = requires { namesOf(T()); };
 
-template <typename Enum, typename = decltype(namesOf(Enum()))>
+template <NamedEnum Enum>
 StringRef nameOf(Enum value) {
-  return namesOf(value)[static_cast<size_t>(value)];
+  return namesOf(value)[std::to_underlying(value)];
 }
 
-template <typename Enum>
+template <NamedEnum Enum>
 std::optional<Enum> parseName(StringRef name) {
   ArrayRef<StringRef> names = namesOf(Enum());
   const StringRef *found = llvm::find(names, name);
@@ -45,12 +40,12 @@ std::optional<Enum> parseName(StringRef name) {
   return static_cast<Enum>(found - names.begin());
 }
 
-template <typename Enum, typename = decltype(namesOf(Enum()))>
+template <NamedEnum Enum>
 llvm::json::Value toJSON(Enum value) {
   return nameOf(value);
 }
 
-template <typename Enum, typename = decltype(namesOf(Enum()))>
+template <NamedEnum Enum>
 bool fromJSON(const llvm::json::Value &value, Enum &out,
               llvm::json::Path path) {
   std::optional<Enum> parsed =
@@ -79,7 +74,7 @@ llvm::json::Value memberToJSON(const std::map<std::string, T> &map) {
 template <typename T>
 llvm::json::Object fieldsToJSON(const T &object) {
   llvm::json::Object result;
-  T::fields(object, [&](llvm::StringLiteral key, const auto &member) {
+  object.fields([&](llvm::StringLiteral key, const auto &member) {
     result[key] = detail::memberToJSON(member);
   });
   return result;
@@ -91,18 +86,18 @@ bool fieldsFromJSON(const llvm::json::Value &value, T &object,
                     llvm::json::Path path) {
   llvm::json::ObjectMapper mapper(value, path);
   bool good = static_cast<bool>(mapper);
-  T::fields(object, [&](llvm::StringLiteral key, auto &member) {
+  object.fields([&](llvm::StringLiteral key, auto &member) {
     good = good && mapper.mapOptional(key, member);
   });
   return good;
 }
 
-template <typename T, std::enable_if_t<kHasFields<T>, bool> = true>
+template <HasFields T>
 llvm::json::Value toJSON(const T &object) {
   return fieldsToJSON(object);
 }
 
-template <typename T, std::enable_if_t<kHasFields<T>, bool> = true>
+template <HasFields T>
 bool fromJSON(const llvm::json::Value &value, T &out, llvm::json::Path path) {
   return fieldsFromJSON(value, out, path);
 }

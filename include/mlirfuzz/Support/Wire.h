@@ -17,7 +17,7 @@ public:
     if constexpr (std::is_trivially_copyable_v<T>)
       bytes.append(reinterpret_cast<const char *>(&value), sizeof(T));
     else
-      T::fields(value, [&](StringRef, const auto &member) { put(member); });
+      value.fields([&](StringRef, const auto &member) { put(member); });
   }
   void put(StringRef text) {
     put(text.size());
@@ -66,7 +66,7 @@ private:
     if constexpr (std::is_trivially_copyable_v<T>)
       llvm::copy(next(sizeof(T)), reinterpret_cast<char *>(&value));
     else
-      T::fields(value, [&](StringRef, auto &member) { get(member); });
+      value.fields([&](StringRef, auto &member) { get(member); });
   }
   void get(StringRef &text) { text = next(take<size_t>()); }
   void get(std::string &text) { text = take<StringRef>(); }

@@ -33,8 +33,7 @@ struct Frame {
   /// `file:line`, as far as known.
   std::string location() const;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("function", self.function);
     visit("file", self.file);
     visit("line", self.line);

@@ -30,8 +30,7 @@ struct OnMain {
   /// A sentence, with the revision and the detail.
   std::string summary() const;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("state", self.state);
     visit("detail", self.detail);
     visit("revision", self.revision);

@@ -33,8 +33,7 @@ struct Recheck {
   /// also sets `onMain`.
   void applyTo(Finding &finding) const;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("state", self.state);
     visit("reason", self.reason);
   }

@@ -29,8 +29,7 @@ struct ToolResult {
   /// Such as "crash: Aborted (4 of 10 runs)".
   std::string summary() const;
 
-  template <typename Self, typename Visit>
-  static void fields(Self &self, Visit visit) {
+  void fields(this auto &self, auto visit) {
     visit("verdict", self.verdict);
     visit("detail", self.detail);
     visit("runs", self.runs);

@@ -2,6 +2,7 @@
 
 #include "LLVMEditor.h"
 
+#include "mlirfuzz/Internals/Versions.h"
 #include "llvm/FuzzMutate/IRMutator.h"
 #include "llvm/FuzzMutate/RandomIRBuilder.h"
 #include "llvm/IR/Constants.h"
@@ -115,9 +116,8 @@ static Constant *makePointer(LLVMEditor &editor, PointerType *type) {
     base = random.pick<Constant *>(
         {DSOLocalEquivalent::get(function), NoCFIValue::get(function)});
   else if (random.oneIn(3))
-    base = ConstantExpr::getGetElementPtr(
-        Type::getInt32Ty(context), base, offset,
-        GEPNoWrapFlags::fromRaw(random.pick({0, 2, 3, 4})));
+    base = elementPointer(Type::getInt32Ty(context), base, offset,
+                          GEPNoWrapFlags::fromRaw(random.pick({0, 2, 3, 4})));
   return ConstantExpr::getPointerBitCastOrAddrSpaceCast(base, type);
 }
 
