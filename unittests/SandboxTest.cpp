@@ -25,7 +25,8 @@ struct Unruly : Service {
       served = 0;
     while (how == "deadlock")
       pause();
-    return served = served + 1;
+    served = served + 1;
+    return served;
   }
   std::vector<std::string> repeat(const std::optional<std::string> &text,
                                   size_t count) {

@@ -70,6 +70,11 @@ Error Triager::reduce(Finding &finding, Case &testCase) {
   Replay replay = replayer.replay(testCase);
   if (replay.wasKilled)
     return Error::success();
+  // With more instrumentation the case may show its bug earlier, under another
+  // id. Then that finding is reduced in its place.
+  if (replay.fault && !replay.shows(finding.id))
+    if (Expected<std::string> id = addSuccessor(finding); !id || !id->empty())
+      return id ? finish(*id) : id.takeError();
   if (replay.shows(finding.id)) {
     Fault &fault = *replay.fault;
     testCase = reducer->reduce(testCase, fault, replayer);

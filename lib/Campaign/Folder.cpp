@@ -74,7 +74,7 @@ Expected<Folder> Folder::openForRun(StringRef root) {
                              "or give --out another folder");
   }
   folder->lock.emplace(std::move(*lock));
-  libraries.insert(folder->libraries.begin(), folder->libraries.end());
+  libraries.insert_range(folder->libraries);
   bool isCurrent = folder->version == kFormatVersion &&
                    libraries.size() == folder->libraries.size();
   if (Error error = makeFolder(joinPath(root, "findings"));

@@ -78,12 +78,10 @@ Libraries librariesToFuzz(const CampaignOptions &options) {
 static Libraries usedSoFar(StringRef root, ArrayRef<Finding> findings) {
   Libraries libraries;
   if (auto folder = llvm::expectedToOptional(Folder::open(root)))
-    libraries.insert(folder->instrumented().begin(),
-                     folder->instrumented().end());
+    libraries.insert_range(folder->instrumented());
   // Some may have been merged in from other folders.
   for (const Finding &finding : findings)
-    libraries.insert(finding.origin.libraries.begin(),
-                     finding.origin.libraries.end());
+    libraries.insert_range(finding.origin.libraries);
   return libraries;
 }
 
@@ -127,7 +125,7 @@ Expected<Libraries> librariesToReplay(ArrayRef<std::string> paths,
     return lists.takeError();
   Libraries libraries;
   for (const std::vector<std::string> &names : *lists)
-    libraries.insert(names.begin(), names.end());
+    libraries.insert_range(names);
   return libraries;
 }
 

@@ -1,5 +1,6 @@
 #include "mlirfuzz/Campaign/Triager.h"
 #include "mlirfuzz/Triage/Extension.h"
+#include <algorithm>
 
 namespace mlirfuzz {
 
@@ -19,24 +20,27 @@ bool Triager::hasMarks() {
   return *folderHasMarks || !options.known.empty();
 }
 
-Error Triager::passMarkOn(const Finding &finding) {
+Expected<std::string> Triager::addSuccessor(const Finding &finding) {
   std::optional<Case> testCase = store.loadCase(
       finding, finding.reduced.isDone ? Store::Reduced : Store::Original);
   Replay replay = testCase ? replayer.replay(*testCase) : Replay();
   if (!replay.fault || replay.shows(finding.id))
-    return Error::success();
+    return "";
   Finding successor =
       Finding::from(*replay.fault, *testCase, {finding.origin.source});
   bool hasGained =
-      successor.origin.libraries != finding.origin.libraries ||
+      !std::ranges::includes(finding.origin.libraries, extraLibraries()) ||
       (finding.fault.blame.file.empty() && !replay.fault->blame.file.empty());
   if (!hasGained)
-    return Error::success();
-  if (store.has(successor.id))
-    return store.update(successor.id,
-                        [&](Finding &stored) { inherit(stored, finding); });
+    return "";
   inherit(successor, finding);
-  return store.add(successor, *testCase);
+  if (Error error =
+          store.has(successor.id)
+              ? store.update(successor.id,
+                             [&](Finding &stored) { inherit(stored, finding); })
+              : store.add(successor, *testCase))
+    return error;
+  return successor.id;
 }
 
 Error passMarksOn(const Folder &folder, const TriageOptions &options) {
@@ -164,7 +168,7 @@ Expected<Recheck> Triager::recheck(StringRef id) {
   // Only a fault with another id has a reason.
   if (result.state == Recheck::Live && !result.reason.empty() &&
       isExcuse(finding->mark.status))
-    if (Error error = passMarkOn(*finding))
+    if (Error error = addSuccessor(*finding).takeError())
       return error;
   if (Error error = store.update(id, [&](Finding &stored) {
         stored.reduced.isDone = finding->reduced.isDone;

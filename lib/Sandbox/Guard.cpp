@@ -195,11 +195,13 @@ bool runGuarded(function_ref<void()> work, double seconds, Crash &crash) {
   crash.errorHash = crash.signal = 0;
   crash.stack.clear();
   state.crash = &crash;
-  state.cpuTicks = state.idleTicks = 0;
+  state.cpuTicks = 0;
+  state.idleTicks = 0;
   state.cpuTickLimit = static_cast<long>(seconds * 1e6) / kCPUTickMicroseconds;
   state.idleTickLimit =
       static_cast<long>((2 + 3 * seconds) * 1e6) / kClockTickMicroseconds;
-  state.handling = state.probing = false;
+  state.handling = false;
+  state.probing = false;
   if (sigsetjmp(state.resume, /*savemask=*/0)) {
     llvm::RestorePrettyStackState(prettyStack);
     // The jump may come out of a timer's handler, where its signal is blocked.

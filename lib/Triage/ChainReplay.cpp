@@ -85,11 +85,9 @@ runChain(const Input &input,
 ChainReplay replayChain(const Input &input, Replayer &replayer) {
   return runChain(input, [&](const Case &step, bool keepOutput) {
     Replay replay = replayer.replay(step, hangSeconds(step), keepOutput);
-    if (replay.fault || !replay.hasRun())
-      return replay;
-    Replay survey = replayer.survey(step);
-    replay.prebuilt = survey.prebuilt;
-    return survey.wasKilled ? survey : replay;
+    if (!replay.fault && replay.hasRun())
+      replay.prebuilt = replayer.findPrebuilt(step);
+    return replay;
   });
 }
 

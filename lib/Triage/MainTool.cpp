@@ -24,11 +24,14 @@ Expected<std::optional<MainTool>> MainTool::find() {
     return std::nullopt;
   Expected<ExternalTool> tool =
       ExternalTool::open(given ? given : joinPath(tree, "bin/mlir-opt"));
-  if (!tool)
-    return createStringError(
-        (given ? "MLIRFUZZ_MAIN_OPT: "
-               : "delete " + tree.str().str() + " and fetch main again: ") +
-        toString(tool.takeError()));
+  if (!tool && given)
+    return createStringError("MLIRFUZZ_MAIN_OPT: " +
+                             toString(tool.takeError()));
+  if (!tool) {
+    reportDamage(tool.takeError(), "no finding is tried on main. Delete " +
+                                       tree + ", and fetch main again");
+    return std::nullopt;
+  }
 
   std::string revision;
   if (given) {
@@ -94,7 +97,7 @@ std::optional<OnMain::State> MainTool::findEarlyStop(const Activity &activity,
     return OnMain::NoLongerParses;
   if (!activity.hadValidInput())
     return std::nullopt;
-  // The pass of the fault may come more than once, or be part of another step.
+  // Reduction has dropped the passes that follow that of the fault.
   before.steps = testCase.pipeline.steps;
   if (activity.stage <= Stage::VerifyOutput && !before.steps.empty())
     before.steps.pop_back();

@@ -1,5 +1,6 @@
 #include "mlirfuzz/Triage/Recheck.h"
 
+#include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Symbols/Source.h"
 #include "mlirfuzz/Triage/Extension.h"
 
@@ -41,9 +42,10 @@ Recheck Recheck::run(const Finding &finding, const Case &testCase,
     return {NotCheckable, "it is flaky, so ten good runs prove nothing"};
 
   if (finding.needsExtension())
-    return {NotCheckable, "it was found with assertions in " +
-                              llvm::join(finding.origin.libraries, ", ") +
-                              "; " + whyNotInstrumented().str()};
+    return {NotCheckable,
+            "it was found with assertions in " +
+                printable(llvm::join(finding.origin.libraries, ", ")) + "; " +
+                whyNotInstrumented().str()};
 
   // A syntax error is a fix only if the reader got as far as the fault.
   bool isUnread = replay.stage == Stage::Parse;

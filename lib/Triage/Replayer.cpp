@@ -69,13 +69,16 @@ public:
     // Loading a dialect calls into each library that extends it. A second run
     // loads none.
     Answer answer{execute(workspace, testCase, options)};
+    isWatching = true;
     if (!answer.outcome.fault)
       llvm::append_range(answer.prebuilt, prebuiltLibrariesRunBy([&] {
                            execute(workspace, testCase);
                          }));
+    isWatching = false;
     answer.outcome.fault.reset();
     return answer;
   }
+  bool recover() override { return !isWatching; }
 
   /// The addresses of the edges that the case runs.
   std::vector<uintptr_t> listEdges(const Case &testCase) {
@@ -88,6 +91,8 @@ public:
   }
 
 private:
+  bool isWatching = false;
+
   static Outcome executeAlone(const Case &testCase, bool keepOutput = false) {
     Workspace workspace(testCase);
     ExecuteOptions options;
@@ -149,14 +154,24 @@ Replay Replayer::replay(const Case &testCase, double seconds, bool keepOutput) {
   return interpret(fresh.call(seconds, &Fresh::run, testCase, keepOutput));
 }
 
+Libraries Replayer::findPrebuilt(const Case &testCase) {
+  auto answer =
+      fresh.call(3 * hangSeconds(testCase), &Fresh::survey, testCase, false)
+          .answer;
+  return answer ? Libraries(std::from_range, answer->prebuilt) : Libraries();
+}
+
 Replay Replayer::survey(const Case &testCase, bool keepOutput) {
-  Reply<Answer> reply = fresh.call(2 * hangSeconds(testCase), &Fresh::survey,
-                                   testCase, keepOutput);
-  if (!reply.answer)
-    return {{}, reply.ending == Ending::Killed};
-  const std::vector<std::string> &names = reply.answer->prebuilt;
+  if (!surveyor)
+    surveyor.emplace(SandboxOptions{});
+  auto answer =
+      surveyor
+          ->call(hangSeconds(testCase), &Fresh::survey, testCase, keepOutput)
+          .answer;
+  if (!answer)
+    return {};
   return {
-      std::move(reply.answer->outcome), false, {names.begin(), names.end()}};
+      std::move(answer->outcome), false, {std::from_range, answer->prebuilt}};
 }
 
 Replay Replayer::tryQuickly(const Case &testCase, double seconds) {

@@ -10,7 +10,6 @@ using namespace mlir;
 using namespace planted;
 
 static volatile char sink;
-static char *volatile pointer;
 
 static Attribute plantedSplat(ShapedType type) {
   Attribute yes = BoolAttr::get(type.getContext(), true);
@@ -154,7 +153,7 @@ struct VerifiedOp : PlantedOp<VerifiedOp> {
     if (!size || !size.getType().isSignlessInteger(64))
       return emitOpError("needs the i64 'size'");
     if (size.getInt() == 0 && !isFixed("verifier")) {
-      delete[] (pointer = new char[8]);
+      delete[] keep(new char[8]);
       sink = *pointer;
     }
     return success();

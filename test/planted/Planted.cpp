@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 using namespace mlir;
+using namespace planted;
 
 static volatile int64_t sink;
-static char *volatile pointer;
 
 // The faults are not optimized, so that they stay as they are written.
 #pragma clang optimize off
@@ -25,12 +25,12 @@ static void plantedUnreachable() { llvm_unreachable("planted unreachable"); }
 static void plantedFatal() {
   llvm::report_fatal_error("planted fatal error 17");
 }
-static void plantedNull() { sink = *(pointer = nullptr) != 0; }
+static void plantedNull() { sink = *keep(nullptr) != 0; }
 static void plantedOverflow() { sink = (sink | INT64_MAX) + (sink | 1); }
 static void plantedHugeAllocation() { pointer = new char[size_t(1) << 33]; }
 
 static void plantedUseAfterFree() {
-  delete[] (pointer = new char[8]);
+  delete[] keep(new char[8]);
   sink = *pointer != 0;
 }
 

@@ -12,6 +12,13 @@ class DialectRegistry;
 
 namespace planted {
 
+/// The compiler cannot tell what this holds.
+inline char *volatile pointer;
+inline char *keep(char *value) {
+  pointer = value;
+  return pointer;
+}
+
 /// Registers the dialects and MLIR's passes. Planted passes register
 /// themselves.
 void registerAll(mlir::DialectRegistry &registry);

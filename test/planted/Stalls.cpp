@@ -4,6 +4,8 @@
 // PLANTED_REPLAY says what happens in the fuzzer, and PLANTED_STOCK in
 // planted-opt.
 
+#include "Planted.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
@@ -14,9 +16,9 @@
 #include <unistd.h>
 
 using namespace mlir;
+using namespace planted;
 
 static volatile char sink;
-static char *volatile pointer;
 
 /// How often this has been called before, by any process in this folder.
 static int64_t countCall() {
@@ -58,7 +60,7 @@ struct StallPass : PassWrapper<StallPass, OperationPass<ModuleOp>> {
     const char *event = std::getenv("PLANTED_REPLAY");
 #endif
     if (undergo(event) && getOperation()->hasAttr("planted.crash"))
-      sink = *(pointer = nullptr);
+      sink = *keep(nullptr);
   }
 };
 } // namespace

@@ -78,7 +78,7 @@ static ExitStatus report() {
   Expected<Folder> folder = Folder::open(root);
   // Only the harness that has counted the edges can place them.
   if (folder && !listFolder(folder->edges()).empty())
-    restartWith({folder->instrumented().begin(), folder->instrumented().end()},
+    restartWith({std::from_range, folder->instrumented()},
                 {"mlirfuzz-libfuzzer"});
   if (Error error =
           folder ? writeReports(*folder).takeError() : folder.takeError())

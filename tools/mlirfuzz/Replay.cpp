@@ -59,9 +59,9 @@ replayFile(Replayer &replayer, bool wantsLines) {
   for (const Input &input : *inputs) {
     const ChainReplay &chain =
         chains.emplace_back(input.label, replayChain(input, replayer)).second;
-    libraries.insert(chain.prebuilt.begin(), chain.prebuilt.end());
+    libraries.insert_range(chain.prebuilt);
     if (wantsLines && chain.last.fault && chain.last.fault->blame.file.empty())
-      libraries.insert(chain.last.prebuilt.begin(), chain.last.prebuilt.end());
+      libraries.insert_range(chain.last.prebuilt);
   }
   if (!canRestart)
     return chains;

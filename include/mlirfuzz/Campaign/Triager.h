@@ -51,8 +51,9 @@ public:
 
 private:
   Error add(Finding finding, const Case &original);
-  /// Stores the finding that a marked one becomes with more instrumentation.
-  Error passMarkOn(const Finding &finding);
+  /// If the case of `finding` has another fault now that more is instrumented,
+  /// stores that with the same mark. Returns its id, or else nothing.
+  Expected<std::string> addSuccessor(const Finding &finding);
   /// Whether a user has marked any fault, in the folder or in a known file.
   bool hasMarks();
   Expected<Admission> admit(const Case &testCase, const Replay &replay,

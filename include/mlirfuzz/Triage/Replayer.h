@@ -47,8 +47,11 @@ public:
   /// none if that run does not end.
   std::optional<bool> reaches(const Case &testCase, const Blame &blame);
 
-  /// Runs the case only to see which prebuilt libraries it calls into. The
-  /// result has no fault, and no libraries if the case crashes.
+  /// The prebuilt libraries that a case without a fault calls into.
+  Libraries findPrebuilt(const Case &testCase);
+
+  /// Runs the case in a warm process, only to see which prebuilt libraries it
+  /// calls into. The result has no fault, and no libraries if the case has one.
   Replay survey(const Case &testCase, bool keepOutput = false);
 
   Symbolizer &getSymbolizer() { return symbolizer; }
@@ -61,6 +64,7 @@ private:
 
   Symbolizer symbolizer;
   Sandbox<Fresh> fresh;
+  std::optional<Sandbox<Fresh>> surveyor;
   std::optional<Sandbox<Warm>> warm;
 };
 

@@ -31,7 +31,7 @@ static std::pair<size_t, size_t> pickRun(WasmEditor &editor,
 static WasmItem makeValue(WasmEditor &editor, uint8_t type) {
   return editor.makeInstruction(
       type >= F64 && !editor.random.oneIn(6)
-          ? ConstI32 + I32 - type
+          ? constantOpcodeOf(type)
           : editor.random.pick({LocalGet, GlobalGet}));
 }
 

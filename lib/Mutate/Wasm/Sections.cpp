@@ -126,7 +126,7 @@ static bool addItem(WasmEditor &editor) {
     WasmBody &body = editor.module.bodies.emplace_back();
     for (uint8_t result : ArrayRef(types).drop_front(split))
       body.code.push_back(editor.makeInstruction(
-          result >= F64 ? ConstI32 + I32 - result : LocalGet));
+          result >= F64 ? constantOpcodeOf(result) : LocalGet));
   } else {
     appendDescription(editor, item, section - Functions);
   }
@@ -137,7 +137,7 @@ static bool addItem(WasmEditor &editor) {
                                    editor.random.oneIn(4)
                                        ? editor.makeAtom(WasmAtom::Opcode).value
                                    : type >= F64 && !editor.random.oneIn(4)
-                                       ? ConstI32 + I32 - type
+                                       ? constantOpcodeOf(type)
                                        : GlobalGet));
     item.push_back({WasmAtom::Opcode, End});
   }

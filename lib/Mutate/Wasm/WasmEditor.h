@@ -8,6 +8,11 @@
 
 namespace mlirfuzz {
 
+/// The instruction that makes a constant of a numeric type.
+inline int constantOpcodeOf(int64_t type) {
+  return wasm_code::ConstI32 + static_cast<int>(wasm_code::I32 - type);
+}
+
 struct WasmEditor {
   WasmModule module;
   Random &random;
