@@ -4,7 +4,7 @@
 #
 #   install-links.sh BUILD PREFIX
 set -euo pipefail
-build=$1 prefix=$2
+build=$1 prefix=$(realpath "$2")
 inputs=$prefix/lib/mlirfuzz/link
 
 mkdir -p "$inputs" "$prefix/share/mlirfuzz/link"

@@ -1,5 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS mlirfuzz/*.cpp)
 mlirfuzz_library(MLIRFuzzCommands OBJECT ${sources})
+target_precompile_headers(MLIRFuzzCommands PRIVATE mlirfuzz/Commands.h)
+target_compile_options(MLIRFuzzCommands PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
 
 add_executable(mlirfuzz-ods mlirfuzz-ods/mlirfuzz-ods.cpp)
 target_link_options(mlirfuzz-ods PRIVATE -fuse-ld=lld)
