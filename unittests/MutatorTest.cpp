@@ -7,6 +7,7 @@
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 
+#include "Overlay.h"
 #include "mlir/IR/Verifier.h"
 #include "gmock/gmock.h"
 
@@ -50,7 +51,10 @@ struct Bench : Service {
       Reply<std::string> reply = sandbox.call(20, &Bench::workOn, count);
       if (reply.answer && !reply.answer->empty())
         found.insert(*reply.answer);
-      if (!reply.crash || !keys.insert(reply.crash->key().whole()).second)
+      // Without assertions, MLIR damages memory where it would have stopped,
+      // and a later crash can be anywhere.
+      if (!reply.crash || !hasOverlay() ||
+          !keys.insert(reply.crash->key().whole()).second)
         continue;
       Fault fault = diagnoseCrash(*reply.crash, reply.log, symbolizer);
       std::string ours;
