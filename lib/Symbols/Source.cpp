@@ -19,6 +19,10 @@ StringRef mlirVersion() {
   return StringRef(text).rtrim('\n');
 }
 
+bool fuzzesMain() {
+  return fuzzesUpstream() && mlirVersion().starts_with("main");
+}
+
 static std::string readSource(StringRef file) {
   std::string tree = installedPath("share/mlirfuzz/source");
   SmallVector<std::string> paths = {

@@ -41,7 +41,7 @@ Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
     finding.origin.target = targetFor(fault.activity.stage, testCase);
   finding.origin.foundWith = finding.mark.checkedWith = mlirVersion();
   llvm::append_range(finding.origin.libraries, extraLibraries());
-  if (isBuiltOnMain())
+  if (fuzzesMain())
     finding.onMain = {OnMain::Live, "it was found there", mlirVersion().str()};
   finding.extension = testCase.extension();
   finding.original = CaseRecord::of(testCase);

@@ -179,7 +179,12 @@ OnMain MainTool::judgeAnyForm(const Finding &finding, const Case &testCase,
       continue;
     OnMain carried =
         judgeAsItIs(finding, {format, testCase.pipeline, rewritten.output});
-    if (carried.state == OnMain::NoLongerParses)
+    // An op whose syntax has changed may also have gained an operand. Then the
+    // verifier rejects it, which fixes nothing.
+    bool isAccepted = finding.fault.activity.hadValidInput() &&
+                      carried.state != OnMain::NoLongerParses &&
+                      carried.state != OnMain::Rejected;
+    if (!isAccepted && carried.state != OnMain::Live)
       continue;
     carried.detail += format == Format::Text
                           ? " (carried over in generic syntax)"

@@ -98,7 +98,7 @@ void Recheck::applyTo(Finding &finding) const {
   static constexpr OnMain::State onMain[] = {OnMain::Live, OnMain::Fixed,
                                              OnMain::NoLongerParses,
                                              OnMain::NeedsAssertions};
-  if (isBuiltOnMain())
+  if (fuzzesMain())
     finding.onMain = {onMain[state], reason, mlirVersion().str()};
 
   Mark &mark = finding.mark;

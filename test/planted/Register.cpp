@@ -16,8 +16,10 @@ using namespace mlir;
 
 void planted::registerAll(DialectRegistry &registry) {
   registerDialect(registry);
-  registry.insert<arith::ArithDialect, func::FuncDialect, math::MathDialect,
-                  scf::SCFDialect>();
+  registry.insert<arith::ArithDialect, func::FuncDialect, math::MathDialect>();
+  // On main, `scf` loads `cf`.
+  if (!std::getenv("PLANTED_NO_SCF"))
+    registry.insert<scf::SCFDialect>();
   // With `cf` the mutators build branches, and soon meet bugs that are not
   // planted. The inliner's extension loads it too.
   if (std::getenv("PLANTED_BRANCHES")) {

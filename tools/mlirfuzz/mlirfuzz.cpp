@@ -95,8 +95,7 @@ ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
   llvm::outs() << "All of them: mlirfuzz list " << quoted
                << "\nIn a browser: " << joinPath(folder.report(), "index.html")
                << "\n";
-  if (!options.main && fuzzesUpstream() && !isBuiltOnMain() &&
-      !findings->empty())
+  if (!options.main && fuzzesUpstream() && !fuzzesMain() && !findings->empty())
     llvm::outs() << "It has not looked which are on main. For that, run "
                     "scripts/fetch-mlir.sh main, then mlirfuzz triage --out "
                  << quoted << "\n";

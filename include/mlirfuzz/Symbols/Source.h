@@ -9,7 +9,9 @@ namespace mlirfuzz {
 
 /// Such as "22.1.8", or "main 7e3c57157096 of 2026-10-25".
 StringRef mlirVersion();
-inline bool isBuiltOnMain() { return mlirVersion().starts_with("main"); }
+
+/// Whether the code under test is that of main, and no project's.
+bool fuzzesMain();
 
 /// The numbered lines around `line` of a frame's file; empty if the source is
 /// not on this machine.
