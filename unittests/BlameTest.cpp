@@ -1,9 +1,10 @@
+#include "Overlay.h"
+
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Symbols/Source.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 #include "mlirfuzz/Triage/Ranking.h"
 
-#include "Overlay.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "gmock/gmock.h"
 

@@ -1,9 +1,10 @@
-#include "mlirfuzz/Symbols/EdgeSources.h"
+#include "Overlay.h"
+
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Symbols/EdgeSources.h"
 
-#include "Overlay.h"
 #include "gmock/gmock.h"
 
 #include <set>

@@ -1,25 +1,26 @@
 // Each of these fails when MLIR changes something that lib/Internals relies on.
 
+#include "Overlay.h"
+
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Fault/Probe.h"
 #include "mlirfuzz/Internals/Hooks.h"
 #include "mlirfuzz/Internals/PrivateState.h"
+#include "mlirfuzz/Internals/Versions.h"
 #include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Support/Program.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 
-#include "Overlay.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
-#include "mlirfuzz/Internals/Versions.h"
-#include "mlirfuzz/Support/Program.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "gmock/gmock.h"
 

@@ -1,13 +1,14 @@
 // Seeded properties of the mutators, over the harvested seeds. By default each
 // seed meets two IR strategies; with MLIRFUZZ_THOROUGH set, all of them.
 
+#include "Overlay.h"
+
 #include "mlirfuzz/Case/BytecodeFile.h"
 #include "mlirfuzz/Case/SPIRV.h"
 #include "mlirfuzz/Mutate/IR/Editor.h"
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 
-#include "Overlay.h"
 #include "mlir/IR/Verifier.h"
 #include "gmock/gmock.h"
 

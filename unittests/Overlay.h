@@ -4,6 +4,7 @@
 #define UNITTESTS_OVERLAY_H
 
 #include "mlirfuzz/Support/Installation.h"
+
 #include "llvm/Support/FileSystem.h"
 
 namespace mlirfuzz {

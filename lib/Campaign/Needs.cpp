@@ -35,8 +35,11 @@ static std::vector<Case> sampleSeeds(StringRef pass) {
 }
 
 static Libraries librariesOfPass(const std::string &pass, Replayer &replayer) {
+  Case empty{Format::Text, {{{pass}}}, ""};
+  Replay trial = replayer.survey(empty);
+  // If even that crashes, the stack shows where the pass is.
   Libraries libraries =
-      replayer.survey({Format::Text, {{{pass}}}, ""}).prebuilt;
+      (trial.hasRun() ? trial : replayer.replay(empty)).prebuilt;
   // The tests of a general pass, such as -cse, have ops of any dialect.
   if (libraries.empty())
     return libraries;

@@ -1,5 +1,7 @@
 #include "mlirfuzz/Campaign/Triager.h"
+
 #include "mlirfuzz/Triage/Extension.h"
+
 #include <algorithm>
 
 namespace mlirfuzz {
@@ -34,6 +36,7 @@ Expected<std::string> Triager::addSuccessor(const Finding &finding) {
   if (!hasGained)
     return "";
   inherit(successor, finding);
+  successor.hits = finding.hits;
   if (Error error =
           store.has(successor.id)
               ? store.update(successor.id,

@@ -3,10 +3,10 @@
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Execute/Project.h"
+#include "mlirfuzz/Internals/Versions.h"
 #include "mlirfuzz/Support/Files.h"
 
 #include "mlir/IR/DialectRegistry.h"
-#include "mlirfuzz/Internals/Versions.h"
 
 namespace mlirfuzz {
 

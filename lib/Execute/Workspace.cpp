@@ -5,11 +5,11 @@
 #include "mlirfuzz/Execute/Project.h"
 #include "mlirfuzz/Fault/Probe.h"
 #include "mlirfuzz/Internals/PrivateState.h"
+#include "mlirfuzz/Internals/Versions.h"
 #include "mlirfuzz/Support/Installation.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlirfuzz/Internals/Versions.h"
 
 using namespace mlir;
 

@@ -95,11 +95,10 @@ Recheck Recheck::run(const Finding &finding, const Store &store,
 void Recheck::applyTo(Finding &finding) const {
   if (state == NotChecked)
     return;
-  static constexpr OnMain::State onMain[] = {OnMain::Live, OnMain::Fixed,
-                                             OnMain::NoLongerParses,
-                                             OnMain::NeedsAssertions};
-  if (fuzzesMain())
-    finding.onMain = {onMain[state], reason, mlirVersion().str()};
+  // In the other states, main's stock tools may still have an answer.
+  if (fuzzesMain() && (state == Live || state == Fixed))
+    finding.onMain = {state == Live ? OnMain::Live : OnMain::Fixed, reason,
+                      mlirVersion().str()};
 
   Mark &mark = finding.mark;
   mark.checkedWith = mlirVersion();

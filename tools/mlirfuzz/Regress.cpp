@@ -4,6 +4,7 @@
 
 #include "mlirfuzz/Campaign/Needs.h"
 #include "mlirfuzz/Triage/Extension.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlirfuzz {

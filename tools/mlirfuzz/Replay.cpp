@@ -5,9 +5,9 @@
 #include "mlirfuzz/Engine/Target.h"
 #include "mlirfuzz/Report/Terminal.h"
 #include "mlirfuzz/Triage/ChainReplay.h"
+#include "mlirfuzz/Triage/Extension.h"
 
 #include "mlir/Support/FileUtilities.h"
-#include "mlirfuzz/Triage/Extension.h"
 #include "llvm/Support/ToolOutputFile.h"
 
 namespace mlirfuzz {

@@ -3,8 +3,9 @@
 #ifndef MLIRFUZZ_INTERNALS_VERSIONS_H
 #define MLIRFUZZ_INTERNALS_VERSIONS_H
 
-#include "mlir/IR/DialectRegistry.h"
 #include "mlirfuzz/Support/LLVM.h"
+
+#include "mlir/IR/DialectRegistry.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DataLayout.h"

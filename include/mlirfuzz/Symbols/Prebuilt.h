@@ -5,6 +5,7 @@
 #define MLIRFUZZ_SYMBOLS_PREBUILT_H
 
 #include "mlirfuzz/Support/LLVM.h"
+
 #include <set>
 #include <string>
 

@@ -1,7 +1,8 @@
 #include "mlirfuzz/Mutate/IR/Scaffolding.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlirfuzz/Internals/Versions.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 
 using namespace mlir;
 

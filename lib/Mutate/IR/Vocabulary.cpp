@@ -1,8 +1,9 @@
 #include "mlirfuzz/Mutate/IR/Vocabulary.h"
 
+#include "mlirfuzz/Sandbox/Sandbox.h"
+
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinTypes.h"
-#include "mlirfuzz/Sandbox/Sandbox.h"
 
 using namespace mlir;
 

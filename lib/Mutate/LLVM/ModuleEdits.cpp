@@ -3,6 +3,7 @@
 #include "LLVMEditor.h"
 
 #include "mlirfuzz/Internals/Versions.h"
+
 #include "llvm/FuzzMutate/IRMutator.h"
 #include "llvm/FuzzMutate/RandomIRBuilder.h"
 #include "llvm/IR/Constants.h"

@@ -2,6 +2,7 @@
 // numbers.
 
 #include "WasmEditor.h"
+
 #include "llvm/Support/LEB128.h"
 
 using namespace mlirfuzz::wasm_code;
