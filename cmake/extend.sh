@@ -31,6 +31,7 @@ exec 4>"$out/build.lock"
 flock 4
 if [[ ! -e $out/share/mlirfuzz/extension.txt ]]; then
   echo "Instrumenting ${libraries//,/, }. Each library is compiled only once."
+  echo "A large dialect takes minutes. To go on without, set MLIRFUZZ_ON_DEMAND=0."
   cmake -DLIBRARIES="$libraries" -DOUT="$out" -DMLIRFUZZ_CACHE_DIR="$(dirname "$(dirname "$out")")" \
     -P "$share/extend/Extend.cmake" || fail "compiling has failed; see the errors above"
   ln -sfn "$base/lib" "$out/lib"
