@@ -16,6 +16,9 @@ files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 build/actionlint/bin/actionlint
 files '*.py' | xargs -0 /usr/bin/flake8
 files 'benchmarks/*.py' | xargs -0 /usr/bin/mypy --strict --cache-dir build/mypy
+# clang-tidy does not read the compiler's configuration, which names the C++ library.
+library=$(dirname "$(clang++-22 -print-file-name=crtbegin.o)")
 # Flang's headers are not installed here.
-files '*.cpp' ':!examples/flang' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet
+files '*.cpp' ':!examples/flang' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet \
+  --extra-arg=--gcc-install-dir="$library"
 echo "lint: clean"

@@ -31,8 +31,10 @@ check_address() {
   local edges
   edges=$(sed -n 's/.*(\([0-9]*\) inline 8-bit counters).*/\1/p' <<<"$log")
   test "$edges" -ge 100
-  # Disassembling all would take minutes, and the first thousand are enough.
-  test "$(objdump -d "$1" | grep -c -m 1000 'call.*<__asan' || true)" -eq 1000
+  # Disassembling is slow, so it stops at the thousandth call, and skips copies.
+  cmp -s "$1" "${disassembled:-/dev/null}" ||
+    test "$(objdump -d "$1" | grep -c -m 1000 'call.*<__asan' || true)" -eq 1000
+  disassembled=$1
 }
 
 # A merge of some seeds writes a profile, in which the target has run them.
@@ -50,7 +52,7 @@ while read -r name; do
   test -s "$name.dict" -a -s "$name.options"
   unzip -qt "${name}_seed_corpus.zip" >/dev/null
   # What is not the C library comes from the folder.
-  test -z "$(ldd "$out/$name" | grep '=>' | grep -v "=> $out/lib/\|libc.so\|libm.so\|libresolv.so")"
+  test -z "$(ldd "$out/$name" | grep '=>' | grep -Ev "=> $out/lib/|lib(c|m|dl|rt|pthread|resolv)\.so")"
   log=$(run_fuzzer "$name" -seed=1337 -runs=4)
   grep -q 'Done 4 runs' <<<"$log"
   "check_$sanitizer" "$name"
