@@ -85,8 +85,12 @@ runChain(const Input &input,
 ChainReplay replayChain(const Input &input, Replayer &replayer) {
   return runChain(input, [&](const Case &step, bool keepOutput) {
     Replay replay = replayer.replay(step, hangSeconds(step), keepOutput);
-    if (!replay.fault && replay.hasRun())
-      replay.prebuilt = replayer.findPrebuilt(step);
+    if (replay.fault || !replay.hasRun())
+      return replay;
+    std::optional<Libraries> prebuilt = replayer.findPrebuilt(step);
+    if (!prebuilt)
+      return Replay{{}, /*wasKilled=*/true};
+    replay.prebuilt = *prebuilt;
     return replay;
   });
 }

@@ -154,11 +154,13 @@ Replay Replayer::replay(const Case &testCase, double seconds, bool keepOutput) {
   return interpret(fresh.call(seconds, &Fresh::run, testCase, keepOutput));
 }
 
-Libraries Replayer::findPrebuilt(const Case &testCase) {
-  auto answer =
-      fresh.call(3 * hangSeconds(testCase), &Fresh::survey, testCase, false)
-          .answer;
-  return answer ? Libraries(std::from_range, answer->prebuilt) : Libraries();
+std::optional<Libraries> Replayer::findPrebuilt(const Case &testCase) {
+  Reply<Answer> reply =
+      fresh.call(3 * hangSeconds(testCase), &Fresh::survey, testCase, false);
+  if (reply.ending == Ending::Killed)
+    return std::nullopt;
+  return reply.answer ? Libraries(std::from_range, reply.answer->prebuilt)
+                      : Libraries();
 }
 
 Replay Replayer::survey(const Case &testCase, bool keepOutput) {

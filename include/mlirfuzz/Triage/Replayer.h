@@ -47,8 +47,10 @@ public:
   /// none if that run does not end.
   std::optional<bool> reaches(const Case &testCase, const Blame &blame);
 
-  /// The prebuilt libraries that a case without a fault calls into.
-  Libraries findPrebuilt(const Case &testCase);
+  /// The prebuilt libraries that a case without a fault calls into; none if
+  /// that
+  /// run is killed each time.
+  std::optional<Libraries> findPrebuilt(const Case &testCase);
 
   /// Runs the case in a warm process, only to see which prebuilt libraries it
   /// calls into. The result has no fault, and no libraries if the case has one.
