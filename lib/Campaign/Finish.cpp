@@ -135,7 +135,8 @@ Error Triager::finish(StringRef id) {
         options.tools.front());
   return store.update(id, [&](Finding &stored) {
     // These may have changed meanwhile.
-    std::tie(finding->hits, finding->mark) = std::tie(stored.hits, stored.mark);
+    std::tie(finding->hits, finding->mark, finding->formerId) =
+        std::tie(stored.hits, stored.mark, stored.formerId);
     stored = *finding;
   });
 }
