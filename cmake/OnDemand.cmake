@@ -31,7 +31,8 @@ set_property(TARGET MLIRFuzzMLIR APPEND PROPERTY INTERFACE_LINK_DEPENDS $<BUILD_
 
 set(folder ${MLIRFUZZ_PREFIX}/share/mlirfuzz/extend)
 file(GLOB files RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/overlay/*)
-foreach(file IN LISTS files ITEMS extend.sh Extend.cmake Plan.cmake Profiles.cmake Edits.cmake)
+foreach(file IN LISTS files ITEMS twin.sh extend.sh Extend.cmake patch.sh Patch.cmake
+    keep-to-itself.sh Plan.cmake Profiles.cmake Edits.cmake)
   configure_file(${CMAKE_CURRENT_LIST_DIR}/${file} ${folder}/${file} COPYONLY)
 endforeach()
 set(settings "")

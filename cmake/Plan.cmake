@@ -1,5 +1,5 @@
 # Says how to compile MLIR's libraries as code under test. This also works in
-# script mode, for Extend.cmake.
+# script mode, for Extend.cmake and Patch.cmake.
 
 include(${CMAKE_CURRENT_LIST_DIR}/Profiles.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Edits.cmake)
@@ -9,6 +9,9 @@ list(REMOVE_DUPLICATES include_dirs)
 set(compile ${CMAKE_CXX_COMPILER} -std=c++17 -w ${MLIRFUZZ_ABI_FLAGS}
   ${MLIRFUZZ_INSTRUMENT_FLAGS} -ffunction-sections -fdebug-compilation-dir=.
   -ffile-prefix-map=${MLIRFUZZ_LLVM_SOURCE}/=)
+# A file's exported functions are never inlined into its neighbours in a unit, so
+# that `check-patch` can put another copy of the file in its place.
+list(APPEND compile -fPIC -fsemantic-interposition)
 if(CMAKE_SYSROOT)
   list(APPEND compile --sysroot=${CMAKE_SYSROOT})
 endif()
@@ -39,6 +42,27 @@ if(NOT LLVM_ENABLE_ASSERTIONS)
   list(APPEND compile --include=${overlay}/recipe/ReleaseLayout.h)
 endif()
 
+# Writes `plan`, the recipe's PLAN, into `folder`. Sets `build_overlay`, the
+# command that carries it out.
+function(mlirfuzz_write_plan plan folder)
+  string(APPEND plan
+    "add_custom_command(OUTPUT \${pch} APPEND DEPENDS \"${LLVM_LIBRARY_DIR}/libMLIRPass.a\")\n")
+  file(CONFIGURE OUTPUT ${folder}/overlay-plan.cmake CONTENT "@plan@" @ONLY)
+  file(CONFIGURE OUTPUT ${folder}/overlay-inputs.cmake CONTENT [[
+set(COMPILE "@compile@" CACHE STRING "" FORCE)
+set(AR "@MLIRFUZZ_AR@" CACHE STRING "" FORCE)
+set(TABLEGEN "@LLVM_TOOLS_BINARY_DIR@/mlir-tblgen" CACHE STRING "" FORCE)
+set(INCLUDE_DIRS "@include_dirs@" CACHE STRING "" FORCE)
+set(PLAN "@folder@/overlay-plan.cmake" CACHE STRING "" FORCE)
+]] @ONLY)
+
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  set(build_overlay flock ${overlay} sh -c
+    [["$0" --log-level=ERROR -G Ninja -C "$3" -S "$1/recipe" -B "$1/build" >/dev/null && "$0" --build "$1/build" -j "$2"]]
+    ${CMAKE_COMMAND} ${overlay} ${cores} ${folder}/overlay-inputs.cmake)
+  return(PROPAGATE build_overlay)
+endfunction()
+
 # Plans the archives of `libraries`, which are entries of the index, in `folder`.
 # Its overlay.rsp links them. Sets `archives`, `instrumented_sources`, and
 # `build_overlay`, the command that builds them.
@@ -66,23 +90,9 @@ function(mlirfuzz_plan_overlay libraries folder)
       list(APPEND archives ${archive})
     endforeach()
   endforeach()
-  string(APPEND plan
-    "add_custom_command(OUTPUT \${pch} APPEND DEPENDS \"${LLVM_LIBRARY_DIR}/libMLIRPass.a\")\n")
-  file(CONFIGURE OUTPUT ${folder}/overlay-plan.cmake CONTENT "@plan@" @ONLY)
-  file(CONFIGURE OUTPUT ${folder}/overlay-inputs.cmake CONTENT [[
-set(COMPILE "@compile@" CACHE STRING "" FORCE)
-set(AR "@MLIRFUZZ_AR@" CACHE STRING "" FORCE)
-set(TABLEGEN "@LLVM_TOOLS_BINARY_DIR@/mlir-tblgen" CACHE STRING "" FORCE)
-set(INCLUDE_DIRS "@include_dirs@" CACHE STRING "" FORCE)
-set(PLAN "@folder@/overlay-plan.cmake" CACHE STRING "" FORCE)
-]] @ONLY)
+  mlirfuzz_write_plan("${plan}" ${folder})
   list(JOIN archives "\"\n\"" quoted)
   file(CONFIGURE OUTPUT ${folder}/overlay.rsp
     CONTENT "--whole-archive\n\"${quoted}\"\n--no-whole-archive\n")
-
-  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-  set(build_overlay flock ${overlay} sh -c
-    [["$0" --log-level=ERROR -G Ninja -C "$3" -S "$1/recipe" -B "$1/build" >/dev/null && "$0" --build "$1/build" -j "$2"]]
-    ${CMAKE_COMMAND} ${overlay} ${cores} ${folder}/overlay-inputs.cmake)
   return(PROPAGATE archives instrumented_sources build_overlay)
 endfunction()

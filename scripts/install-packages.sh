@@ -13,7 +13,7 @@ for group in "$@"; do
   case $group in
   test)
     packages+=(libgtest-dev libgmock-dev llvm-22-tools python3 mlir-19-tools chromium
-      chromium-driver python3-selenium zip unzip strace)
+      chromium-driver python3-selenium zip unzip strace git)
     # Debian 13 has dropped this one.
     ! grep -qx VERSION_CODENAME=bookworm /etc/os-release || packages+=(mlir-16-tools)
     ;;

@@ -13,7 +13,7 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
-build/actionlint/bin/actionlint
+files '.github/workflows/*.yml' 'examples/*.yml' | xargs -0 build/actionlint/bin/actionlint
 files '*.py' | xargs -0 /usr/bin/flake8
 files 'benchmarks/*.py' | xargs -0 /usr/bin/mypy --strict --cache-dir build/mypy
 # clang-tidy does not read the compiler's configuration, which names the C++ library.

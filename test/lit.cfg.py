@@ -43,6 +43,7 @@ config.substitutions += [
     ("%mlir_dir", lit_config.params["mlir_dir"]),
     ("%cache_options", "-DMLIRFUZZ_LLVM_SOURCE_DIR=%llvm -DMLIRFUZZ_CACHE_DIR="
      + lit_config.params["cache"]),
+    ("%edit", "%root/test/patches/Inputs/edit.sh %llvm"),
     ("%root", os.path.dirname(source)),
     ("%build", build),
     ("%llvm", lit_config.params["llvm_source"]),

@@ -51,9 +51,10 @@ namespace {
 class Supervisor {
 public:
   Supervisor(const Folder &folder, const CampaignOptions &options,
+             const TriageOptions &triage,
              function_ref<void(const CampaignStatus &)> report)
-      : folder(folder), options(options), history(History::load(folder)),
-        report(report) {
+      : folder(folder), options(options), triageOptions(triage),
+        history(History::load(folder)), report(report) {
     for (const std::string &id : folder.store().ids())
       ids.insert(id);
   }
@@ -66,14 +67,16 @@ public:
 
   const double start = now();
   int64_t inputs = 0;
+  std::set<int64_t> changedLines;
 
 private:
   const Folder &folder;
   const CampaignOptions &options;
+  const TriageOptions &triageOptions;
   History history;
   function_ref<void(const CampaignStatus &)> report;
   llvm::StringSet<> ids;
-  std::map<std::string, double> yields;
+  std::map<std::string, double> yields, nearness;
   std::map<std::string, int64_t> inputsOfWorker;
   double lastFinding = start, lastObserved = start;
 };
@@ -92,6 +95,8 @@ Expected<bool> Supervisor::observe() {
     if (std::optional<Finding> finding = store.load(id)) {
       lastFinding = now();
       yields[finding->origin.target] += worthOf(*finding);
+      if (!triageOptions.concerns(*finding))
+        continue;
       isReached |= !options.until.empty() &&
                    StringRef(finding->fault.title).contains(options.until);
       status.news.push_back(std::move(*finding));
@@ -106,6 +111,10 @@ Expected<bool> Supervisor::observe() {
     // A worker that has been restarted counts from 0.
     int64_t before = std::exchange(inputsOfWorker[name], worker.inputs);
     inputs += worker.inputs - (worker.inputs < before ? 0 : before);
+    changedLines.insert_range(worker.changedLines);
+    // With an aim, the time goes to the targets that come near the change.
+    double &near = nearness[StringRef(name).split('.').first.str()];
+    near = std::max(near, 2000 * worker.closeness * worker.closeness);
   }
   status.inputs = inputs;
   report(status);
@@ -123,7 +132,8 @@ Error Supervisor::fuzz(pid_t triage) {
     return *phase == Phase::Fuzzing && now() < end && !hasEnded(triage);
   };
   while (goesOn()) {
-    if (Error error = workers.schedule(yields))
+    if (Error error =
+            workers.schedule(options.settings.aim.empty() ? yields : nearness))
       return error;
     for (double next = now() + 1; now() < next && goesOn();)
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -147,18 +157,19 @@ runCampaign(const Folder &folder, const CampaignOptions &options,
   for (int number : {SIGINT, SIGTERM})
     signal(number, [](int) { *phase = Phase::Interrupted; });
 
-  Supervisor supervisor(folder, options, report);
+  Supervisor supervisor(folder, options, triage, report);
   Capture problem;
   pid_t triageProcess = forkChild([&] {
     // When the workers have all the cores, triage gets a tenth of the time.
     // Each step of niceness takes a fifth off a process's share.
-    if (options.jobs >= coreCount())
+    // With a baseline, the verdict waits for it.
+    if (options.jobs >= coreCount() && !triage.baseline)
       std::ignore = nice(std::max(
           0L, std::lround(std::log(options.jobs / 10.0) / std::log(0.8))));
     // Ctrl-C reaches it through the phase.
     signal(SIGINT, SIG_IGN);
     Error error = triageQueue(folder, triage, *phase, supervisor.start,
-                              /*lastSeconds=*/3);
+                              /*lastSeconds=*/triage.baseline ? 120 : 3);
     int status = error ? 2 : 0;
     llvm::raw_fd_ostream(problem.descriptor(), /*shouldClose=*/false)
         << toString(std::move(error));
@@ -181,7 +192,8 @@ runCampaign(const Folder &folder, const CampaignOptions &options,
     signal(number, SIG_DFL);
   if (error)
     return error;
-  return CampaignEnd{*phase == Phase::Interrupted, supervisor.inputs};
+  return CampaignEnd{*phase == Phase::Interrupted, supervisor.inputs,
+                     supervisor.changedLines};
 }
 
 } // namespace mlirfuzz

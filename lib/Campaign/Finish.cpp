@@ -77,7 +77,9 @@ Error Triager::reduce(Finding &finding, Case &testCase) {
       return id ? finish(*id) : id.takeError();
   if (replay.shows(finding.id)) {
     Fault &fault = *replay.fault;
-    testCase = reducer->reduce(testCase, fault, replayer);
+    testCase = comparer && finding.comparison.isIntroduced()
+                   ? reduceIntroduced(testCase, fault, finding.comparison)
+                   : reducer->reduce(testCase, fault, replayer);
     finding.reduced.seconds = now() - start;
     // Which bad pointer faults depends on the heap, so these get more tries.
     for (int round = 0; round < 2 && fault.failure.kind == Kind::Signal;
@@ -110,7 +112,8 @@ Error Triager::reduce(Finding &finding, Case &testCase) {
 
 Error Triager::finish(StringRef id) {
   std::optional<Finding> finding = store.load(id);
-  if (!finding || !(finding->reduced.isDone || finding->wantsReduction()))
+  if (!finding || !options.concerns(*finding) ||
+      !(finding->reduced.isDone || finding->wantsReduction()))
     return Error::success();
   bool wasReduced = finding->reduced.isDone;
   std::optional<Case> testCase =
@@ -146,6 +149,8 @@ Error finishFindings(const Folder &folder, const TriageOptions &options) {
     return Error::success();
   std::vector<Finding> findings = folder.store().loadAll();
   llvm::erase_if(findings, [&](const Finding &finding) {
+    if (!options.concerns(finding))
+      return true;
     if (!finding.reduced.isDone)
       return !finding.wantsReduction();
     return (!options.main || options.main->hasJudged(finding)) &&

@@ -106,11 +106,18 @@ QueueTriage::identify(Triager &with, const QueuedFile &file) {
       return error;
     return std::nullopt;
   }
+  // To confirm a hang takes seconds, and one that is old is not wanted.
+  if (options.baseline && file.name.isSlow &&
+      with.getComparer().tryQuickly(*testCase, {}).kind ==
+          infoOf(Kind::Hang).name)
+    return "";
+
   // A key does not prove that two inputs have one fault, so each is run. But a
   // quick run is enough to see a finding again.
   if (!seenPlaces.insert(file.name.key.place).second)
     if (Replay quick = with.getReplayer().tryQuickly(*testCase, kQuickSeconds);
-        quick.fault && seenIds.contains(quick.fault->id()))
+        quick.fault && seenIds.contains(quick.fault->id()) &&
+        !with.mayTellMore(*testCase, *quick.fault))
       return quick.fault->id();
 
   fs::file_status status;

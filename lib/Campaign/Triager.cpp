@@ -105,6 +105,8 @@ Expected<Admission> Triager::admit(const Case &testCase, const Replay &replay,
   Admission admission{"", replay.summary(), replay.hasRun(), replay.wasKilled};
   if (!replay.fault)
     return admission;
+  if (comparer)
+    return admitCompared(testCase, replay, origin);
   admission.id = replay.fault->id();
   auto markLive = [](Finding &finding) {
     Recheck{Recheck::Live, finding.mark.note}.applyTo(finding);

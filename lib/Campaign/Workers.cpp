@@ -43,6 +43,10 @@ Workers::Workers(const Folder &folder, ArrayRef<std::string> targets,
                               std::to_string(index),
                           target, engine, count > 1}});
     }
+  // With an aim, the first target is the likeliest, and may need all cores.
+  for (size_t index = count; index < jobs && !settings.aim.empty(); ++index)
+    workers.push_back({{targets[0] + "." + std::to_string(index), targets[0],
+                        engines[0], true}});
 }
 
 Workers::~Workers() {

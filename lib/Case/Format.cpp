@@ -76,4 +76,12 @@ std::optional<Format> detectAssembly(StringRef text) {
   });
 }
 
+std::optional<Format> formatOfFolder(StringRef file) {
+#define FORMAT(NAME)                                                           \
+  if (file.contains("/Target/" #NAME "/"))                                     \
+    return Format::NAME;
+#include "mlirfuzz/Case/Formats.def"
+  return std::nullopt;
+}
+
 } // namespace mlirfuzz

@@ -5,6 +5,7 @@
 #include "mlirfuzz/Internals/OpDefinitions.h"
 #include "mlirfuzz/Support/Installation.h"
 
+#include "mlirfuzz/Engine/Seeds.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace mlirfuzz {
@@ -18,30 +19,6 @@ static constexpr size_t kSweepInterval = 12;
 static double seedPrior(size_t seeds, size_t mutantsOfSeeds) {
   auto worth = static_cast<double>(30 * seeds + 1);
   return 0.15 + 1.35 * worth / (worth + static_cast<double>(mutantsOfSeeds));
-}
-
-static Error loadSeeds(SeedPool &seeds, const Target &target,
-                       const Settings &settings) {
-  std::vector<std::string> paths = settings.seeds;
-  std::vector<StringRef> harvest;
-  if (settings.defaultSeeds) {
-    for (StringRef folder : {target.name, StringRef("reports")})
-      if (std::string path = installedPath("share/mlirfuzz/corpus/" + folder);
-          llvm::sys::fs::exists(path))
-        paths.push_back(path);
-    harvest = target.harvest;
-    if (target.format == Format::Text &&
-        (llvm::is_contained(settings.focus.dialects, "test") ||
-         llvm::any_of(settings.focus.passes, isTestPass)))
-      harvest.emplace_back("test-only");
-  }
-  for (const std::string &path : paths)
-    if (Error error = seeds.addFiles(
-            path, [&](Format format) { return target.takes(format); }))
-      return error;
-  for (StringRef folder : harvest)
-    seeds.addHarvest(installedPath("share/mlirfuzz/seeds/" + folder));
-  return Error::success();
 }
 
 /// The focus of a target that has a pipeline of its own.
@@ -65,7 +42,8 @@ static Focus focusFor(const Target &target, Focus focus) {
 /// the scoreboard must all be there before the first fork.
 class Generator::Mutating : public Service {
 public:
-  Mutating(const Target &target, const Settings &settings, Scoreboard &scores);
+  Mutating(const Target &target, const Settings &settings, const Aim *aim,
+           Scoreboard &scores);
 
   Mutating &warmUp() {
     watchReturnedFrames(false);
@@ -73,6 +51,16 @@ public:
     return *this;
   }
   std::string next(StringRef parent, uint64_t randomSeed);
+
+  std::string mutate(StringRef parent, uint64_t randomSeed) {
+    Random random(randomSeed);
+    return encode(mutator->mutate(
+        llvm::expectedToOptional(target.decode(parent)).value_or(Case()),
+        random));
+  }
+  /// Keeps of the pipeline of a seed what this campaign may run.
+  std::string restrict(Case testCase) const;
+  const SeedPool &getSeeds() const { return seeds; }
 
   bool recover() override { return workspace.recover(); }
   std::string salvage() override { return encode(mutator->salvage()); }
@@ -98,7 +86,7 @@ private:
 };
 
 Generator::Mutating::Mutating(const Target &target, const Settings &settings,
-                              Scoreboard &scores)
+                              const Aim *aim, Scoreboard &scores)
     : target(target), structured(settings.structured), scores(scores),
       context{workspace, seeds, scores, settings.focus},
       sweepArm(scores.add(Scoreboard::Strategy, "unmutated-seed")),
@@ -108,6 +96,10 @@ Generator::Mutating::Mutating(const Target &target, const Settings &settings,
     context.focus = focusFor(target, settings.focus);
     workspace.prepareFor(llvm::cantFail(target.decode("")));
   }
+  if (aim) {
+    context.focus.ops = aim->ops;
+    context.focus.isAimed = true;
+  }
   exitOnError(loadSeeds(seeds, target, settings));
   seeds.finish(context.focus);
   mutator = target.makeMutator(context);
@@ -116,16 +108,14 @@ Generator::Mutating::Mutating(const Target &target, const Settings &settings,
   OpDefinitions::get();
 }
 
-/// Keeps of a seed's pipeline what a campaign with `focus` may run.
-static Case restrict(Case testCase, const Focus &focus) {
+std::string Generator::Mutating::restrict(Case testCase) const {
+  const Focus &focus = context.focus;
   llvm::erase_if(testCase.pipeline.steps, [&](const PassStep &step) {
-    if (errorToBool(PassCatalog::get().check(step)))
-      return true;
-    return focus.passes.empty()
-               ? isTestPass(step.name) && step.name != "test-ir-visitors"
-               : !llvm::is_contained(focus.passes, step.name);
+    return errorToBool(PassCatalog::get().check(step)) ||
+           !(focus.allowsPass(step.name) ||
+             (focus.passes.empty() && step.name == "test-ir-visitors"));
   });
-  return testCase;
+  return encode(std::move(testCase));
 }
 
 std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
@@ -135,7 +125,7 @@ std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
   if (counts->swept < sweep.size() &&
       (!sweep[counts->swept]->isHarvested || random.oneIn(kSweepInterval))) {
     scores.use(sweepArm);
-    return encode(restrict(sweep[counts->swept++]->testCase, context.focus));
+    return restrict(sweep[counts->swept++]->testCase);
   }
   if (!structured)
     return "";
@@ -153,17 +143,27 @@ std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
       mutator->mutate(seed ? seed->testCase : start.value_or(Case()), random));
 }
 
-Generator::Generator(const Target &target, const Settings &settings)
+Generator::Generator(const Target &target, const Settings &settings,
+                     const Aim *aim)
     : target(target),
-      mutating(std::make_unique<Mutating>(target, settings, scores)),
+      mutating(std::make_unique<Mutating>(target, settings, aim, scores)),
+      steering(aim ? std::make_unique<Steering>(*aim, target,
+                                                mutating->getSeeds(), scores)
+                   : nullptr),
       sandbox({CrashDetail::Salvage},
               [this]() -> Mutating & { return mutating->warmUp(); }) {}
 
 Generator::~Generator() = default;
 
 std::string Generator::next(StringRef parent, uint64_t randomSeed) {
-  Reply<std::string> reply = sandbox.call(2 * target.timeLimit(parent),
-                                          &Mutating::next, parent, randomSeed);
+  Steering::Move move{parent.str()};
+  if (Random random(~randomSeed); steering)
+    move = steering->next(random);
+  if (move.seed)
+    return mutating->restrict(move.seed->testCase);
+  Reply<std::string> reply = sandbox.call(
+      2 * target.timeLimit(move.parent),
+      steering ? &Mutating::mutate : &Mutating::next, move.parent, randomSeed);
   return reply.answer.value_or(reply.salvaged);
 }
 

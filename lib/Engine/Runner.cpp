@@ -3,6 +3,7 @@
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 
+#include "mlirfuzz/Engine/Traits.h"
 #include "llvm/Support/xxhash.h"
 
 #include <sanitizer/allocator_interface.h>
@@ -12,8 +13,8 @@ namespace mlirfuzz {
 /// The part that runs in the sandbox.
 class Runner::Running : public Service {
 public:
-  Running(const Target &target, SharedSet &audited)
-      : target(target), audited(audited) {
+  Running(const Target &target, const Aim *aim, SharedSet &audited)
+      : target(target), aim(aim), audited(audited) {
     // What is made on first use would be made again after each crash.
     PassCatalog::get();
     // The slowest of that are a translation's dialects and the canonicalizer's
@@ -23,11 +24,14 @@ public:
     else
       execute(workspace,
               {Format::Text, {{{"canonicalize", {}, {"builtin.module"}}}}, ""});
+    setUp = takeFeatures();
   }
 
   RunResult run(StringRef input);
   RunResult audit(StringRef input);
+  std::vector<Feature> featuresOfSetUp() { return setUp; }
   bool recover() override { return workspace.recover(); }
+  std::string salvage() override { return toWire(takeFeatures()); }
 
 private:
   using Dialects = llvm::SmallPtrSet<mlir::Dialect *, 8>;
@@ -36,7 +40,9 @@ private:
                                mlir::Operation *output);
 
   const Target &target;
+  const Aim *aim;
   SharedSet &audited;
+  std::vector<Feature> setUp;
   Workspace workspace{Workspace::Mode::Reused};
 };
 
@@ -70,6 +76,8 @@ RunResult Runner::Running::run(StringRef input) {
   auto beforePasses = [&](mlir::Operation *root) {
     before = dialectsIn(root);
     result.ops = countOps(root);
+    if (aim)
+      result.traits = traitsOf(root, aim->ops);
     if (!target.passesUnderTest)
       return;
     llvm::fill(coverageCounters(), 0);
@@ -80,7 +88,7 @@ RunResult Runner::Running::run(StringRef input) {
     result.wantsAudit =
         steps.size() == 1 && bringsUndeclaredDialect(steps[0], before, root);
   };
-  if (!target.passesUnderTest)
+  if (!target.passesUnderTest || aim)
     llvm::fill(coverageCounters(), 0);
   watchReturnedFrames(!target.passesUnderTest);
   Outcome outcome = execute(
@@ -91,9 +99,10 @@ RunResult Runner::Running::run(StringRef input) {
     result.type = RunResult::BrokenPromise;
     result.key = {llvm::xxh3_64bits(outcome.fault->failure.generalMessage),
                   llvm::xxh3_64bits(outcome.fault->signature)};
-  } else if (!target.passesUnderTest || outcome.stage >= Stage::Pass) {
-    result.features = takeFeatures();
   }
+  if (outcome.fault ? aim != nullptr
+                    : !target.passesUnderTest || outcome.stage >= Stage::Pass)
+    result.features = takeFeatures();
   return result;
 }
 
@@ -119,18 +128,27 @@ RunResult Runner::Running::audit(StringRef input) {
   return result;
 }
 
-Runner::Runner(const Target &target)
-    : target(target), sandbox({}, [this]() -> Running & {
-        return *new Running(this->target, *audited);
-      }) {}
+Runner::Runner(const Target &target, const Aim *aim)
+    : target(target), aim(aim),
+      sandbox({aim ? CrashDetail::Salvage : CrashDetail::Key},
+              [this]() -> Running & {
+                return *new Running(this->target, this->aim, *audited);
+              }) {}
+
+std::vector<Feature> Runner::featuresOfSetUp() {
+  return sandbox.call(1, &Running::featuresOfSetUp)
+      .answer.value_or(std::vector<Feature>());
+}
 
 static RunResult resultOf(Reply<RunResult> reply) {
   if (reply.answer)
     return std::move(*reply.answer);
   if (reply.crash && reply.crash->isInMLIR())
-    return {reply.crash->cause == Crash::Hang ? RunResult::Slow
-                                              : RunResult::Crash,
-            reply.crash->key()};
+    return {.type = reply.crash->cause == Crash::Hang ? RunResult::Slow
+                                                      : RunResult::Crash,
+            .key = reply.crash->key(),
+            .features =
+                WireReader(reply.salvaged).take<std::vector<Feature>>()};
   return {reply.ending == Ending::Killed ? RunResult::Unknown
                                          : RunResult::NoFault};
 }

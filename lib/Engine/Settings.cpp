@@ -14,7 +14,9 @@ static constexpr std::pair<llvm::StringLiteral, std::string Settings::*>
     kPlaces[] = {{"queue", &Settings::queue},
                  {"statistics", &Settings::statistics},
                  {"corpus", &Settings::corpus},
-                 {"edges", &Settings::edges}};
+                 {"edges", &Settings::edges},
+                 {"aim", &Settings::aim},
+                 {"dropped-seeds", &Settings::droppedSeeds}};
 
 Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
   Settings settings;

@@ -18,7 +18,31 @@ static double unlessPaused(double seconds) {
 Worker::Worker(Generator &generator, Runner &runner, const Settings &settings)
     : generator(generator), runner(runner), settings(settings),
       dense(kCounters), edges(exitOnError(EdgeMap::open(settings.edges))),
-      slots(coverageCounters().size()), lastRun(now()) {}
+      slots(coverageCounters().size()), lastRun(now()) {
+  if (!runner.aim)
+    return;
+  aimedEdges.resize(slots.size(), -1);
+  for (auto [place, edge] : llvm::enumerate(runner.aim->edges))
+    aimedEdges[edge.index] = static_cast<int32_t>(place);
+  approachOf(runner.featuresOfSetUp());
+}
+
+Approach Worker::approachOf(ArrayRef<Feature> features) {
+  Approach approach;
+  for (Feature feature : runner.aim ? features : ArrayRef<Feature>())
+    if (int32_t place = aimedEdges[edgeOf(feature)]; place >= 0) {
+      const Aim::Edge &edge = runner.aim->edges[place];
+      approach.edges.push_back(place);
+      approach.closeness = std::max(approach.closeness, edge.closeness);
+      for (int64_t line : edge.lines)
+        if (changedLines.insert(line).second) {
+          statistics.changedLines.push_back(line);
+          // A worker may be killed at any moment.
+          lastPublished = 0;
+        }
+    }
+  return approach;
+}
 
 void Worker::signal(size_t token) {
   // libFuzzer and AFL++ have the same ranges.
@@ -52,12 +76,17 @@ bool Worker::countEdges(ArrayRef<Feature> features) {
   return true;
 }
 
-int64_t Worker::report(const RunResult &result, StringRef input) {
+int64_t Worker::report(const RunResult &result, StringRef input,
+                       bool ranChange) {
   bool isSlow = result.type == RunResult::Slow;
   ++(isSlow ? statistics.hangs : statistics.crashes);
   QueueName name{isSlow, runner.target.name.str(), result.key};
+  // Of the inputs with one fault, some may be new ways to it and others old
+  // ones.
+  name.key.detail ^= ranChange;
   name.hits = ++statistics.hits[name.keyName()];
-  if (isWorthReplaying(name.hits))
+  if (ranChange && !isSlow ? name.hits <= 8 || name.hits % 16 == 0
+                           : isWorthReplaying(name.hits))
     if (auto testCase = llvm::expectedToOptional(runner.target.decode(input)))
       exitOnError(writeFile(joinPath(settings.queue, name.str()),
                             testCase->pack(), Durability::Unsynced));
@@ -72,7 +101,9 @@ Worker::Result Worker::run(StringRef input) {
   size_t tokensBefore = usedTokens;
   RunResult result = runner.run(input);
   bool isNewCoverage = !result.hasFault() && countEdges(result.features);
-  int64_t hits = result.hasFault() ? report(result, input) : 0;
+  Approach approach = approachOf(result.features);
+  bool ranChange = approach.closeness >= closeness::kChangedLine;
+  int64_t hits = result.hasFault() ? report(result, input, ranChange) : 0;
   bool isNewFault = hits == 1;
   bool isValid = result.stage >= Stage::Pass || result.hasFault();
 
@@ -82,7 +113,17 @@ Worker::Result Worker::run(StringRef input) {
   double worth = result.type == RunResult::Crash           ? 1
                  : result.type == RunResult::BrokenPromise ? 0.2
                                                            : 0;
-  generator.learn({seconds, isValid, isNewCoverage, isNewFault ? worth : 0});
+  Feedback feedback{seconds, isValid, isNewCoverage, isNewFault ? worth : 0};
+  if (runner.aim) {
+    approach.traits = std::move(result.traits);
+    approach.hasFault = result.hasFault();
+    approach.isNewCoverage = isNewCoverage;
+    statistics.closeness = std::max(statistics.closeness, approach.closeness);
+    feedback.isNewCoverage = generator.steer(input, approach);
+    // Most of these are old bugs too.
+    feedback.newFault *= ranChange ? 0.1 : 0;
+  }
+  generator.learn(feedback);
   ++statistics.inputs;
   statistics.valid += isValid;
   statistics.ops += result.ops;
@@ -97,7 +138,7 @@ Worker::Result Worker::run(StringRef input) {
     double start = now();
     if (RunResult audit = runner.audit(input);
         audit.hasFault() && audit.type != RunResult::Slow)
-      report(audit, input);
+      report(audit, input, ranChange);
     statistics.auditSeconds += unlessPaused(now() - start);
   }
   if ((lastRun = now()) > lastPublished + 1)

@@ -33,17 +33,19 @@ Harness::Harness(ArrayRef<const char *> commandLine)
   if (settings.isWorker())
     explainOwnCrashes();
   exitOnError(settings.check());
+  if (!settings.aim.empty())
+    aim = std::make_unique<Aim>(exitOnError(Aim::read(settings.aim)));
   if (!settings.count.empty())
     counts = exitOnError(mapFile(settings.count, 2 * sizeof(uint64_t)));
 }
 
 Generator &Harness::generator() {
   return lazyGenerator ? *lazyGenerator
-                       : lazyGenerator.emplace(target, settings);
+                       : lazyGenerator.emplace(target, settings, aim.get());
 }
 
 Runner &Harness::runner() {
-  return lazyRunner ? *lazyRunner : lazyRunner.emplace(target);
+  return lazyRunner ? *lazyRunner : lazyRunner.emplace(target, aim.get());
 }
 
 std::string Harness::next(StringRef parent, Random &random) {

@@ -14,14 +14,8 @@ namespace mlirfuzz {
 
 /// The flags of mlir-translate for a test in a format's folder of test/Target/.
 static std::optional<std::string> translationFor(StringRef file) {
-  static constexpr llvm::StringLiteral folders[] = {
-#define FORMAT(NAME) #NAME,
-#include "mlirfuzz/Case/Formats.def"
-  };
-  for (auto [format, folder] : llvm::zip(allFormats(), folders)) {
-    const FormatInfo &info = infoOf(format);
-    if (!file.contains(("/Target/" + folder + "/").str()))
-      continue;
+  if (std::optional<Format> format = formatOfFolder(file)) {
+    const FormatInfo &info = infoOf(*format);
     if (!file.ends_with(infoOf(Format::Text).extension))
       return ("-" + info.importing.flag).str();
     if (!info.roundTripFlag.empty())
@@ -35,17 +29,13 @@ static std::optional<std::string> translationFor(StringRef file) {
 /// The pass that a test's file or folder is named after: `cse.mlir`,
 /// `Tosa/infer-shapes.mlir` or `ArithToLLVM/ops.mlir`.
 static std::optional<std::string> passFor(StringRef file) {
-  auto letters = [](StringRef name) {
-    std::string lower = name.lower();
-    llvm::erase_if(lower, [](char c) { return !llvm::isAlnum(c); });
-    return lower;
-  };
-  std::string stem = letters(path::stem(file)),
-              folder = letters(path::filename(path::parent_path(file)));
+
+  std::string stem = lettersOf(path::stem(file)),
+              folder = lettersOf(path::filename(path::parent_path(file)));
   for (const std::string &name :
        {folder + stem, stem, "convert" + stem, folder, "convert" + folder})
     for (const PassEntry &pass : PassCatalog::get().passes())
-      if (letters(pass.name) == name)
+      if (lettersOf(pass.name) == name)
         return "-" + pass.name;
   return std::nullopt;
 }

@@ -12,6 +12,11 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
+bool Focus::allowsPass(StringRef name) const {
+  return passes.empty() ? (isAimed || !isTestPass(name)) && !isUnsafePass(name)
+                        : llvm::is_contained(passes, name);
+}
+
 bool passNamesDialect(StringRef pass, StringRef dialect) {
   // What follows "-to-" is the dialect that the pass makes.
   std::string source = ("-" + pass.split("-to-").first + "-").str();
@@ -65,6 +70,10 @@ Error SeedPool::addFiles(StringRef path, function_ref<bool(Format)> suits) {
 }
 
 static bool isInFocus(const Seed &seed, const Focus &focus) {
+  if (llvm::any_of(seed.ops, [&](OperationName op) {
+        return llvm::is_contained(focus.ops, op.getStringRef());
+      }))
+    return true;
   if (!focus.dialects.empty())
     return llvm::any_of(seed.ops, [&](OperationName op) {
       return llvm::is_contained(focus.dialects, op.getDialectNamespace());

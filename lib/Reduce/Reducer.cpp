@@ -82,7 +82,8 @@ Case Reducer::reduce(Case testCase, Test test, bool byText, double seconds) {
   return testCase;
 }
 
-Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer) {
+Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer,
+                     Test alsoHolds) {
   // Each attempt that still hangs takes its whole time limit.
   bool isSlow = fault.failure.isExhaustion();
   double limit = isSlow ? 0.2 : hangSeconds(testCase) / 16;
@@ -97,10 +98,12 @@ Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer) {
                   : replay.fault->signature == fault.signature;
   };
   auto quickly = [&](const Case &other) {
-    return matches(replayer.tryQuickly(other, limit));
+    return matches(replayer.tryQuickly(other, limit)) &&
+           (!alsoHolds || alsoHolds(other));
   };
   auto freshly = [&](const Case &other) {
-    return matches(replayer.replay(other, limit));
+    return matches(replayer.replay(other, limit)) &&
+           (!alsoHolds || alsoHolds(other));
   };
   bool byText = fault.activity.stage == Stage::Parse;
   for (Test test : {Test(quickly), Test(freshly)}) {

@@ -1,40 +1,14 @@
 // A finding as an issue, with the sections that MLIR's maintainers ask of a
 // fuzzer's reports.
 
+#include "Markup.h"
 #include "mlirfuzz/Execute/Oracle.h"
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Support/Text.h"
 
 namespace mlirfuzz {
 
-/// More backticks than `text` has in a row, and at least `least`.
-static std::string fenceFor(StringRef text, size_t least) {
-  size_t run = 0;
-  for (char c : text)
-    least = std::max(least, (run = c == '`' ? run + 1 : 0) + 1);
-  return std::string(least, '`');
-}
-
-static std::string block(StringRef language, StringRef text) {
-  std::string fence = fenceFor(text, 3);
-  return (fence + language + "\n" + text.rtrim() + "\n" + fence + "\n\n").str();
-}
-
-static std::string code(StringRef text) {
-  std::string fence = fenceFor(text, 1), pad = fence.size() > 1 ? " " : "";
-  return fence + pad + replaceAll(text, "\n", " ") + pad + fence;
-}
-
-/// Text that has no markup, links or mentions.
-static std::string literal(StringRef text) {
-  std::string result;
-  for (char c : text) {
-    if (StringRef("\\`*_<>[]&@#!|~$").contains(c))
-      result += '\\';
-    result += c == '\n' ? ' ' : c;
-  }
-  return result;
-}
+using namespace markup;
 
 static StringRef expectation(const Activity &activity) {
   if (const Oracle *oracle = oracleOf(activity))
@@ -75,6 +49,9 @@ std::string renderMarkdown(const ReportEntry &entry,
      << describeBuild(finding) << "\n";
   if (std::string main = describeMain(finding); !main.empty())
     os << "- Main: " << literal(main) << "\n";
+  if (finding.comparison.state != Comparison::NotCompared)
+    os << "- Without the change: " << literal(finding.comparison.before)
+       << "\n";
   for (const auto &[tool, result] : summariesOf(finding.tools))
     os << "- " << code(tool) << ": " << literal(result) << "\n";
 

@@ -54,6 +54,8 @@ std::string describeMain(const Finding &finding) {
 
 std::vector<std::string> tagsOf(const Finding &finding) {
   std::vector<std::string> tags;
+  if (finding.comparison.state != Comparison::NotCompared)
+    tags.push_back("baseline: " + nameOf(finding.comparison.state).str());
   if (const ToolResult *stock = finding.stockCrash())
     tags.push_back(
         ("crashes stock " + Twine(stock->crashes) + "/" + Twine(stock->runs))

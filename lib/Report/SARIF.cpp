@@ -67,6 +67,7 @@ static Object resultOf(const Finding &finding) {
               {"primaryLocationLineHash", finding.id + ":1"}}},
       {"properties", Object{{"group", finding.rank.group},
                             {"status", nameOf(finding.mark.status)},
+                            {"baseline", nameOf(finding.comparison.state)},
                             {"main", nameOf(finding.onMain.state)}}}};
 }
 
@@ -74,7 +75,10 @@ llvm::json::Value renderSARIF(ArrayRef<Finding> findings) {
   std::set<std::string> kinds;
   Array results, rules;
   for (const Finding &finding : findings) {
-    if (!finding.isOpen())
+    // After a comparison, alerts are only for what concerns the change.
+    if (!finding.isOpen() ||
+        (finding.comparison.state != Comparison::NotCompared &&
+         !finding.comparison.concernsChange()))
       continue;
     if (kinds.insert(finding.fault.failure.name).second)
       rules.push_back(ruleOf(finding.fault.failure));

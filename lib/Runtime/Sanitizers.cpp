@@ -14,9 +14,10 @@ struct Location {
 extern "C" const char *__asan_default_options() {
   // Prebuilt code shares BumpPtrAllocators with instrumented code and does not
   // unpoison what it allocates from them, hence allow_user_poisoning.
-  return "allow_user_poisoning=0:handle_abort=1:handle_sigill=1:leak_check_at_"
-         "exit=0:"
-         "max_allocation_size_mb=512:quarantine_size_mb=32";
+  // `check-patch` links a second copy of a file, hence detect_odr_violation.
+  return "allow_user_poisoning=0:detect_odr_violation=0:handle_abort=1:"
+         "handle_sigill=1:leak_check_at_exit=0:max_allocation_size_mb=512:"
+         "quarantine_size_mb=32";
 }
 
 // UBSan would exit without a signal or a stack. These let it print its message

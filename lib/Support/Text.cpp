@@ -46,6 +46,12 @@ std::string clip(StringRef text) {
                              : text.str();
 }
 
+std::string lettersOf(StringRef name) {
+  std::string lower = name.lower();
+  llvm::erase_if(lower, [](char c) { return !llvm::isAlnum(c); });
+  return lower;
+}
+
 std::string shortHash(StringRef text) {
   return llvm::utohexstr(llvm::xxh3_64bits(text) >> 16, /*LowerCase=*/true, 12);
 }

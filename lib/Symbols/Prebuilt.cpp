@@ -71,6 +71,13 @@ static Section *sectionAt(uintptr_t address) {
   return found == sections().end() ? nullptr : &*found;
 }
 
+Libraries prebuiltLibraries() {
+  Libraries libraries;
+  for (const Section &section : sections())
+    libraries.insert(section.library);
+  return libraries;
+}
+
 size_t prebuiltSize(StringRef library) {
   for (const Section &section : sections())
     if (section.library == library)

@@ -59,7 +59,7 @@ static std::string normalized(StringRef file) {
   return portablePath(path);
 }
 
-bool isInstrumentedSource(StringRef file) {
+const llvm::StringSet<> &instrumentedSources() {
   static const llvm::StringSet<> sources = [] {
     llvm::StringSet<> all;
     std::string list =
@@ -68,6 +68,11 @@ bool isInstrumentedSource(StringRef file) {
       all.insert(normalized(line));
     return all;
   }();
+  return sources;
+}
+
+bool isInstrumentedSource(StringRef file) {
+  const llvm::StringSet<> &sources = instrumentedSources();
   if (!file.starts_with("/") || llvm::sys::fs::exists(file))
     return sources.contains(normalized(file));
   // A project's file that is gone has moved with its checkout.

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Support/Program.h"
 #include "mlirfuzz/Support/Text.h"
 
+#include "mlirfuzz/Triage/Twin.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -30,45 +31,16 @@ StringRef whyNotInstrumented() { return problem; }
 /// Returns the folder of an extension that has `programs`.
 static Expected<std::string> makeExtension(const std::string &libraries,
                                            ArrayRef<std::string> programs) {
-  const std::string &base = Extension::ofThisProgram().base;
-  fs::file_status status;
-  std::ignore = fs::status(joinPath(base, "bin/mlirfuzz"), status);
-  std::string folder = cachePath(
-      "extensions/" +
-      shortHash(
-          base + libraries +
-          std::to_string(
-              status.getLastModificationTime().time_since_epoch().count())));
-  if (Error error = makeFolder(folder))
-    return createStringError(
-        toString(std::move(error)) +
-        "; set XDG_CACHE_HOME to a folder that you can write to");
-  // The lock outlasts the restart, and keeps the folder from being cleared
-  // away.
-  int lock = open(folder.c_str(), O_RDONLY);
-  flock(lock, LOCK_SH);
-  futimens(lock, nullptr);
-  if (llvm::all_of(programs, [&](StringRef name) {
-        return fs::exists(joinPath(folder, "bin", name));
+  Expected<std::string> folder = claimTwin(libraries);
+  if (!folder || llvm::all_of(programs, [&](StringRef name) {
+        return fs::exists(joinPath(*folder, "bin", name));
       }))
     return folder;
-
-  std::vector<std::string> words = {
-      joinPath(base, "share/mlirfuzz/extend/extend.sh"), base, folder,
-      libraries};
-  llvm::append_range(words, programs);
-  Capture reason;
-  int end = waitForChild(forkChild([&] {
-    silence(STDIN_FILENO);
-    reason.attachTo(STDOUT_FILENO);
-    execv(words[0].c_str(), toArgv(words).data());
-    return 2;
-  }));
-  if (!end)
-    return folder;
-  std::string text = StringRef(reason.take()).trim().str();
-  return createStringError(text.empty() ? words[0] + " " + describeEnd(end)
-                                        : text);
+  std::vector<std::string> arguments = {*folder, libraries};
+  llvm::append_range(arguments, programs);
+  if (Error error = runTwinScript("extend.sh", arguments))
+    return error;
+  return folder;
 }
 
 void restartWith(const Libraries &libraries, ArrayRef<std::string> harnesses) {
@@ -99,10 +71,7 @@ void restartWith(const Libraries &libraries, ArrayRef<std::string> harnesses) {
   std::vector<std::string> words;
   for (StringRef word : llvm::split(line->getBuffer().drop_back(), '\0'))
     words.emplace_back(word);
-  llvm::outs().flush();
-  execv(joinPath(*folder, "bin/mlirfuzz").c_str(), toArgv(words).data());
-  problem =
-      "cannot start the program in " + *folder + ": " + llvm::sys::StrError();
+  problem = toString(runInTwin(*folder, words));
 }
 
 bool keepReadable(StringRef path) {

@@ -51,6 +51,7 @@ struct Stored {
     visit("contradiction", finding.reduced.definitionMismatch);
     visit("tool_results", finding.tools);
     visit("main", finding.onMain);
+    visit("baseline", finding.comparison);
     visit("status", finding.mark.status);
     visit("url", finding.mark.url);
     visit("note", finding.mark.note);

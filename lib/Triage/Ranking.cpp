@@ -36,6 +36,11 @@ static int64_t tierOnMain(const Finding &finding) {
              : 0;
 }
 
+/// And this outweighs that.
+static int64_t tierOfChange(const Finding &finding) {
+  return finding.comparison.concernsChange() ? 3000 : 0;
+}
+
 double worthOf(const Finding &finding) {
   int64_t score = scoreOf(finding);
   return score >= 725 ? 1 : score >= 500 ? 0.3 : 0.1;
@@ -43,7 +48,8 @@ double worthOf(const Finding &finding) {
 
 void rankFindings(std::vector<Finding> &findings) {
   for (Finding &finding : findings)
-    finding.rank.score = scoreOf(finding) + tierOnMain(finding);
+    finding.rank.score =
+        scoreOf(finding) + tierOnMain(finding) + tierOfChange(finding);
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
     return std::tuple(!a.isOpen(), -a.rank.score, StringRef(a.id)) <
            std::tuple(!b.isOpen(), -b.rank.score, StringRef(b.id));

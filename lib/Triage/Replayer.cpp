@@ -5,6 +5,7 @@
 #include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 
+#include "mlirfuzz/Support/Random.h"
 #include "llvm/Support/Path.h"
 
 #include <sanitizer/lsan_interface.h>
@@ -60,6 +61,15 @@ public:
     Outcome outcome = executeAlone(testCase, keepOutput);
     bool leaks = !outcome.fault && __lsan_do_recoverable_leak_check();
     return {std::move(outcome), leaks};
+  }
+
+  Answer runShaken(const Case &testCase, unsigned shake) {
+    Random random(shake);
+    std::vector<std::string> clutter(shake ? random.below(2000) : 0);
+    for (std::string &piece : clutter)
+      piece.assign(random.below(size_t(16) << random.below(9)),
+                   static_cast<char>(random.bits()));
+    return run(testCase, /*keepOutput=*/false);
   }
 
   Answer survey(const Case &testCase, bool keepOutput) {
@@ -152,6 +162,11 @@ Replay Replayer::interpret(Reply<Answer> reply) {
 
 Replay Replayer::replay(const Case &testCase, double seconds, bool keepOutput) {
   return interpret(fresh.call(seconds, &Fresh::run, testCase, keepOutput));
+}
+
+Replay Replayer::replayShaken(const Case &testCase, double seconds,
+                              unsigned shake) {
+  return interpret(fresh.call(seconds, &Fresh::runShaken, testCase, shake));
 }
 
 std::optional<Libraries> Replayer::findPrebuilt(const Case &testCase) {

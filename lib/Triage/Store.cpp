@@ -9,6 +9,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace fs = llvm::sys::fs;
@@ -174,7 +175,7 @@ static Expected<FileLock> lockStore(StringRef folder) {
   return FileLock::acquire(joinPath(folder, ".lock"), /*wait=*/true);
 }
 
-Error Store::addFiles(StringRef id, const Files &files) const {
+Error Store::addFiles(StringRef id, const Files &files, bool replaces) const {
   // The folder appears whole or not at all.
   std::string draft = joinPath(folder, kDraft + Twine(getpid())),
               target = joinPath(folder, id);
@@ -186,6 +187,14 @@ Error Store::addFiles(StringRef id, const Files &files) const {
     if (Error error = writeFile(joinPath(draft, name), contents))
       return error;
   Expected<FileLock> lock = lockStore(folder);
+  if (lock && replaces) {
+    // The two folders change places in one step, so the finding is never
+    // missing.
+    if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, target.c_str(),
+                  RENAME_EXCHANGE))
+      return llvm::createFileError(target, llvm::errnoAsErrorCode());
+    return Error::success();
+  }
   if (!lock || has(id))
     return lock.takeError();
   if (Error error = fs::exists(target) ? setAside(target) : Error::success())
@@ -193,11 +202,29 @@ Error Store::addFiles(StringRef id, const Files &files) const {
   return moveFile(draft, target);
 }
 
+Store::Files Store::filesOf(const Finding &finding, const Case &original) {
+  return {{kRecord.str(), llvm::formatv("{0:2}\n", toJSON(finding))},
+          {fileName(Original, original), original.encode()},
+          {kStack.str(), finding.fault.log}};
+}
+
 Error Store::add(const Finding &finding, const Case &original) const {
-  return addFiles(finding.id,
-                  {{kRecord.str(), llvm::formatv("{0:2}\n", toJSON(finding))},
-                   {fileName(Original, original), original.encode()},
-                   {kStack.str(), finding.fault.log}});
+  return addFiles(finding.id, filesOf(finding, original));
+}
+
+Error Store::replace(const Finding &finding, const Case &original) const {
+  Files files = filesOf(finding, original);
+  for (const std::string &file : listFolder(joinPath(folder, finding.id)))
+    if (StringRef stem = llvm::sys::path::stem(file);
+        stem == kStems[Original] || stem.starts_with("earlier")) {
+      auto &[name, contents] = files.emplace_back();
+      if (Error error = readFile(file).moveInto(contents))
+        return error;
+      name =
+          ("earlier-" + shortHash(contents) + llvm::sys::path::extension(file))
+              .str();
+    }
+  return addFiles(finding.id, files, /*replaces=*/true);
 }
 
 Error Store::merge(const Store &other, StringRef id) const {

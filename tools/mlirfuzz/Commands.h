@@ -52,10 +52,25 @@ struct MutationFlags {
   cl::opt<uint64_t> seed;
 };
 
+/// The options that `check-patch` hands on to `run`.
+struct CampaignFlags {
+  explicit CampaignFlags(Command &command);
+
+  cl::opt<std::string> until;
+  cl::list<std::string> findings;
+  cl::opt<bool> dropFailingSeeds;
+};
+
 /// Finishes the findings unless `interrupted`, writes the reports and prints
 /// the best findings.
 ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
                     const TriageOptions &options, bool interrupted);
+
+/// Returns `status`. If that is an error, the folder's verdict says so too.
+ExitStatus sayIfNotChecked(const Folder &folder, ExitStatus status);
+
+/// The seconds that a --time option stands for.
+Expected<double> parseDuration(StringRef text);
 
 /// The value of a --pipeline option, if it was given.
 Expected<std::optional<Step>>

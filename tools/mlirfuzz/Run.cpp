@@ -6,6 +6,11 @@
 #include "mlirfuzz/Report/Terminal.h"
 #include "mlirfuzz/Triage/Extension.h"
 
+#include "mlirfuzz/Campaign/QueueTriage.h"
+#include "mlirfuzz/Campaign/Seeds.h"
+#include "mlirfuzz/Report/GateReport.h"
+#include "mlirfuzz/Report/Report.h"
+#include "mlirfuzz/Support/Installation.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace mlirfuzz {
@@ -14,6 +19,7 @@ static ExitStatus run();
 static Command command("run", "Fuzz, and triage what is found", run);
 static TriageFlags flags(command);
 static MutationFlags mutation(command);
+static CampaignFlags shared(command);
 static cl::list<std::string> targets(cl::Positional, cl::sub(command),
                                      cl::desc("[TARGET...]"));
 static cl::opt<std::string> duration(
@@ -23,26 +29,18 @@ static cl::opt<std::string>
     engine("engine", cl::sub(command), cl::init("libfuzzer"),
            cl::value_desc("libfuzzer|afl|both"),
            cl::desc("The fuzzing engine (default: libfuzzer)"));
-static cl::opt<std::string>
-    until("until", cl::sub(command), cl::value_desc("TEXT"),
-          cl::desc("Stop at the first new finding with TEXT in its title"));
+static cl::opt<std::string> baseline(
+    "baseline", cl::sub(command), cl::value_desc("PATH"),
+    cl::desc(
+        "The base revision's mlirfuzz or -opt: say what is introduced since"));
+static cl::opt<std::string> diffFile(
+    "diff", cl::sub(command), cl::value_desc("FILE"),
+    cl::desc("With --baseline: aim at the lines that this diff changes"));
 static cl::opt<bool> noFeedback("no-feedback", cl::sub(command),
                                 cl::desc("For measurements: ignore coverage"));
 static cl::opt<bool>
     byteMutation("byte-mutation", cl::sub(command),
                  cl::desc("For measurements: use only the engine's mutations"));
-
-static Expected<double> parseDuration(StringRef text) {
-  double unit = text.consume_back("d")   ? 86400
-                : text.consume_back("h") ? 3600
-                : text.consume_back("m") ? 60
-                                         : (text.consume_back("s"), 1);
-  double number = 0;
-  if (text.getAsDouble(number) || !(number > 0))
-    return createStringError(
-        "--time takes a positive duration, such as 90s, 10m or 2h");
-  return number * unit;
-}
 
 static Expected<CampaignOptions> readOptions() {
   CampaignOptions options;
@@ -53,6 +51,11 @@ static Expected<CampaignOptions> readOptions() {
   if (options.engines.empty())
     return createStringError("unknown engine '" + engine +
                              "'; use libfuzzer, afl or both");
+  if (!baseline.getNumOccurrences() &&
+      (diffFile.getNumOccurrences() || !shared.findings.empty()))
+    return createStringError("--diff and --findings need a --baseline");
+  if (diffFile.getNumOccurrences() && engine != "libfuzzer")
+    return createStringError("only the engine libfuzzer can aim at a --diff");
   for (const std::string &target : targets)
     if (!llvm::is_contained(options.targets, target))
       options.targets.push_back(target);
@@ -66,7 +69,7 @@ static Expected<CampaignOptions> readOptions() {
   options.settings.structured = !byteMutation;
   options.jobs = flags.jobs;
   options.seed = mutation.randomSeed();
-  options.until = until;
+  options.until = shared.until;
   if (duration.getNumOccurrences())
     if (Error error = parseDuration(duration).moveInto(options.seconds))
       return error;
@@ -91,10 +94,79 @@ static Libraries instrument(const CampaignOptions &options) {
   return missing;
 }
 
+static Expected<CampaignEnd> runShown(const Folder &folder,
+                                      CampaignOptions &options,
+                                      TriageOptions &triage) {
+  if (shared.dropFailingSeeds) {
+    auto names =
+        findFailingSeeds(options.settings, options.targets, options.jobs);
+    options.settings.droppedSeeds = folder.aim("failing-seeds.json");
+    if (Error error = names ? makeFolder(folder.aim()) : names.takeError();
+        error || (error = writeJSON(options.settings.droppedSeeds, *names)))
+      return error;
+  }
+  StatusDisplay display;
+  Expected<CampaignEnd> end =
+      runCampaign(folder, options, triage,
+                  [&](const CampaignStatus &status) { display.show(status); });
+  if (end && !end->inputs)
+    return createStringError(
+        "no input was run, so nothing was tested; loading the seeds takes a "
+        "few seconds, so give it more time");
+  // Triage has had a core beside the workers' all along.
+  triage.jobs =
+      std::min(flags.jobs + 1, std::max<unsigned>(flags.jobs, coreCount()));
+  return end;
+}
+
+/// Nothing is instrumented on demand here, since the baseline would lack it.
+static ExitStatus fuzzAgainstBaseline(const Folder &folder,
+                                      CampaignOptions options) {
+  GateOptions wanted{"", shared.findings, /*hasTargets=*/!targets.empty()};
+  TriageOptions triage;
+  Gate gate;
+  std::ignore = llvm::sys::fs::remove_directories(folder.aim());
+  if (Error error = reportNotChecked(folder, "the run has not ended");
+      error || (error = flags.get().moveInto(triage)) ||
+      (error = Baseline::open(baseline).moveInto(triage.baseline)) ||
+      (diffFile.getNumOccurrences() &&
+       (error = readDiffFile(diffFile).moveInto(wanted.diff))) ||
+      (error = Gate::prepare(folder, wanted, options, triage).moveInto(gate)))
+    return error;
+  // Main does not have the change.
+  triage.main.reset();
+  if (Error error = runShown(folder, options, triage).moveInto(gate.end);
+      error ||
+      (!gate.end.wasInterrupted && (error = finishFindings(folder, triage))))
+    return error;
+  gate.queued =
+      countQueued(folder, /*slow=*/false) + countQueued(folder, /*slow=*/true);
+
+  Expected<std::vector<Finding>> findings = writeReports(folder);
+  if (Error error =
+          findings ? reportGate(folder, gate, *findings) : findings.takeError())
+    return error;
+  llvm::outs() << "For a pull request: "
+               << joinPath(folder.report(), "verdict.md") << "\n";
+  if (hasIntroduced(*findings)) {
+    llvm::outs() << "To replay one: " << shellQuote(programPath()) << " replay "
+                 << shellQuote(folder.store().path("ID", "reduced.mlir"))
+                 << "\n";
+    return flags.failOnNew ? 1 : 0;
+  }
+  return flags.failOnNew && !gate.findGap().empty() ? 2 : 0;
+}
+
 static ExitStatus fuzz() {
   Expected<CampaignOptions> options = readOptions();
   if (!options)
     return options.takeError();
+  if (baseline.getNumOccurrences()) {
+    Expected<Folder> folder = Folder::openForRun(flags.out);
+    return folder ? sayIfNotChecked(*folder,
+                                    fuzzAgainstBaseline(*folder, *options))
+                  : folder.takeError();
+  }
   Libraries missing = instrument(*options);
   std::string gap =
       missing.empty()
@@ -109,19 +181,9 @@ static ExitStatus fuzz() {
   if (Error error = folder ? passMarksOn(*folder, *triage) : folder.takeError())
     return error;
 
-  StatusDisplay display;
-  Expected<CampaignEnd> end =
-      runCampaign(*folder, *options, *triage,
-                  [&](const CampaignStatus &status) { display.show(status); });
+  Expected<CampaignEnd> end = runShown(*folder, *options, *triage);
   if (!end)
     return end.takeError();
-  if (!end->inputs)
-    return createStringError(
-        "no input was run, so nothing was tested; loading the seeds takes a "
-        "few seconds, so give it more time");
-  // Triage has had a core beside the workers' all along.
-  triage->jobs =
-      std::min(flags.jobs + 1, std::max<unsigned>(flags.jobs, coreCount()));
   ExitStatus status = conclude(*folder, flags, *triage, end->wasInterrupted);
   if (status && !*status && flags.failOnNew && !gap.empty())
     return createStringError(gap);

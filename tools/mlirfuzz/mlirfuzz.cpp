@@ -31,7 +31,8 @@ TriageFlags::TriageFlags(Command &command)
           "no-reduce", cl::sub(command),
           cl::desc("Leave reduction and confirmation to a later `triage`")),
       failOnNew("fail-on-new", cl::sub(command),
-                cl::desc("Exit with status 1 if a finding is open")) {}
+                cl::desc("Exit with status 1 if a finding is open; with a "
+                         "baseline, introduced")) {}
 
 Expected<TriageOptions> TriageFlags::get() const {
   if (jobs < 1 || jobs > 1024)
@@ -80,6 +81,18 @@ uint64_t MutationFlags::randomSeed() const {
   return seed.getNumOccurrences() ? seed : std::random_device()();
 }
 
+CampaignFlags::CampaignFlags(Command &command)
+    : until("until", cl::sub(command), cl::value_desc("TEXT"),
+            cl::desc("Stop at the first new finding with TEXT in its title")),
+      findings(
+          "findings", cl::sub(command), cl::value_desc("PATH"),
+          cl::desc(
+              "A campaign folder or crash files: which does the change fix?")),
+      dropFailingSeeds(
+          "drop-failing-seeds", cl::sub(command),
+          cl::desc(
+              "For measurements: leave out the seeds that fail as they are")) {}
+
 ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
                     const TriageOptions &options, bool interrupted) {
   if (Error error =
@@ -125,6 +138,18 @@ parsePipelineFlag(const cl::opt<std::string> &flag) {
   if (Error error = Pipeline::parse(flag, step.leftOut).moveInto(step.pipeline))
     return createStringError("--pipeline: " + toString(std::move(error)));
   return step;
+}
+
+Expected<double> parseDuration(StringRef text) {
+  double unit = text.consume_back("d")   ? 86400
+                : text.consume_back("h") ? 3600
+                : text.consume_back("m") ? 60
+                                         : (text.consume_back("s"), 1);
+  double number = 0;
+  if (text.getAsDouble(number) || !(number > 0))
+    return createStringError(
+        "--time takes a positive duration, such as 90s, 10m or 2h");
+  return number * unit;
 }
 
 static ExitStatus dispatch(int argc, char **argv) {

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Campaign/Launch.h"
 #include "mlirfuzz/Campaign/Triager.h"
 #include "mlirfuzz/Engine/Statistics.h"
+#include <set>
 
 namespace mlirfuzz {
 
@@ -17,7 +18,8 @@ struct CampaignOptions {
   double seconds = 0;
   unsigned jobs = 1;
   uint64_t seed = 0;
-  /// Ends the campaign at the first finding whose title has this.
+  /// Ends the campaign at the first finding whose title has this. With a
+  /// baseline, only those count that concern the change.
   std::string until;
 
   /// Fails if a target, an engine, a pass, a dialect or a seed path does not
@@ -38,6 +40,8 @@ struct CampaignEnd {
   /// Whether Ctrl-C has ended it.
   bool wasInterrupted;
   int64_t inputs;
+  /// With an aim: the changed lines that have run.
+  std::set<int64_t> changedLines;
 };
 
 /// Calls `report` about once a second.

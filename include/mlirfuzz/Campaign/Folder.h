@@ -39,6 +39,10 @@ public:
   std::string workerScratch(StringRef name) const {
     return joinPath(workers(), name + ".tmp");
   }
+  /// What a run makes of a change, for its workers.
+  std::string aim(const Twine &file = "") const {
+    return joinPath(root, "aim", file);
+  }
   std::string inputIndex() const { return joinPath(root, "inputs.json"); }
   std::string report() const { return joinPath(root, "report"); }
 

@@ -7,6 +7,7 @@
 #include "mlirfuzz/Reduce/Reducer.h"
 #include "mlirfuzz/Support/Parallel.h"
 #include "mlirfuzz/Triage/ChainReplay.h"
+#include "mlirfuzz/Triage/Comparer.h"
 #include "mlirfuzz/Triage/Known.h"
 #include "mlirfuzz/Triage/MainTool.h"
 #include "mlirfuzz/Triage/Recheck.h"
@@ -17,9 +18,15 @@ struct TriageOptions {
   /// The stock tool comes first.
   std::vector<ExternalTool> tools;
   std::optional<MainTool> main;
+  std::optional<Baseline> baseline;
   KnownFindings known;
   unsigned jobs = 1;
   bool reduce = true;
+
+  /// Whether `finding` is worth reducing and confirming in this run.
+  bool concerns(const Finding &finding) const {
+    return !baseline || finding.comparison.concernsChange();
+  }
 };
 
 /// What has come of a case.
@@ -33,7 +40,10 @@ struct Admission {
 class Triager {
 public:
   Triager(const Folder &folder, const TriageOptions &options)
-      : store(folder.store()), options(options) {}
+      : store(folder.store()), options(options) {
+    if (options.baseline)
+      comparer.emplace(*options.baseline, replayer);
+  }
 
   /// Replays the case and stores its finding if that is new. Counts no hit.
   Expected<Admission> admit(const Case &testCase, const Origin &origin);
@@ -47,7 +57,13 @@ public:
   /// What is damaged is made again from the case, if that still fails.
   Expected<Recheck> recheck(StringRef id);
 
+  /// Whether another case with `fault`, whose finding is stored, could change
+  /// what the comparison with the baseline says. This takes only a quick run.
+  bool mayTellMore(const Case &testCase, const Fault &fault);
+
   Replayer &getReplayer() { return replayer; }
+  /// Only with a baseline.
+  Comparer &getComparer() { return *comparer; }
 
 private:
   Error add(Finding finding, const Case &original);
@@ -58,6 +74,11 @@ private:
   bool hasMarks();
   Expected<Admission> admit(const Case &testCase, const Replay &replay,
                             const Origin &origin);
+  Expected<Admission> admitCompared(const Case &testCase, const Replay &replay,
+                                    const Origin &origin);
+  /// Reduces a case that is introduced, so that it still is.
+  Case reduceIntroduced(const Case &testCase, Fault &fault,
+                        Comparison &comparison);
   Expected<Admission> admitForeign(const Case &testCase, const Origin &origin,
                                    Admission here);
   Expected<Recheck> rebuild(StringRef id);
@@ -67,6 +88,7 @@ private:
   Store store;
   const TriageOptions &options;
   Replayer replayer;
+  std::optional<Comparer> comparer;
   std::optional<Reducer> reducer;
   std::optional<bool> folderHasMarks;
 };

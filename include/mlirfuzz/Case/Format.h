@@ -157,6 +157,10 @@ writeWith(function_ref<mlir::LogicalResult(raw_ostream &)> print);
 /// The format whose assembly `text` looks like, if any.
 std::optional<Format> detectAssembly(StringRef text);
 
+/// The format that a source or a test of MLIR is about, if it is in that
+/// format's folder under Target/.
+std::optional<Format> formatOfFolder(StringRef file);
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_CASE_FORMAT_H

@@ -5,6 +5,7 @@
 #define MLIRFUZZ_ENGINE_GENERATOR_H
 
 #include "mlirfuzz/Engine/Settings.h"
+#include "mlirfuzz/Engine/Steering.h"
 #include "mlirfuzz/Engine/Target.h"
 #include "mlirfuzz/Sandbox/Sandbox.h"
 
@@ -12,7 +13,8 @@ namespace mlirfuzz {
 
 class Generator {
 public:
-  Generator(const Target &target, const Settings &settings);
+  Generator(const Target &target, const Settings &settings,
+            const Aim *aim = nullptr);
   ~Generator();
 
   /// The next input: a seed that has not had its turn, or a variant of `parent`
@@ -23,6 +25,12 @@ public:
   /// Takes note of what the last input has done.
   void learn(const Feedback &feedback) { scores.settle(feedback); }
 
+  /// With an aim: takes note of how near `input` has come. Returns whether it
+  /// has done something new there.
+  bool steer(StringRef input, const Approach &approach) {
+    return steering->learn(input, approach);
+  }
+
   const Scoreboard &getScores() const { return scores; }
 
 private:
@@ -31,6 +39,7 @@ private:
   const Target &target;
   Scoreboard scores;
   std::unique_ptr<Mutating> mutating;
+  std::unique_ptr<Steering> steering;
   Sandbox<Mutating> sandbox;
 };
 

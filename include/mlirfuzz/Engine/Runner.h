@@ -4,6 +4,7 @@
 #ifndef MLIRFUZZ_ENGINE_RUNNER_H
 #define MLIRFUZZ_ENGINE_RUNNER_H
 
+#include "mlirfuzz/Engine/Aim.h"
 #include "mlirfuzz/Engine/Target.h"
 #include "mlirfuzz/Runtime/Coverage.h"
 #include "mlirfuzz/Sandbox/Sandbox.h"
@@ -30,7 +31,10 @@ struct RunResult {
   bool wantsAudit = false;
   /// How many ops the input has, if it is valid.
   uint32_t ops = 0;
+  /// With an aim, a fault has these too.
   std::vector<Feature> features;
+  /// With an aim: see Traits.h.
+  std::vector<uint64_t> traits;
 
   bool hasFault() const { return type != NoFault && type != Unknown; }
 
@@ -41,12 +45,13 @@ struct RunResult {
     visit("wants_audit", self.wantsAudit);
     visit("ops", self.ops);
     visit("features", self.features);
+    visit("traits", self.traits);
   }
 };
 
 class Runner {
 public:
-  explicit Runner(const Target &target);
+  explicit Runner(const Target &target, const Aim *aim = nullptr);
 
   RunResult run(StringRef input);
 
@@ -54,7 +59,11 @@ public:
   /// dialects that a pass uses without declaring them, and leaks.
   RunResult audit(StringRef input);
 
+  /// What has run before any input, such as the set-up of dialects.
+  std::vector<Feature> featuresOfSetUp();
+
   const Target &target;
+  const Aim *const aim;
 
 private:
   class Running;

@@ -21,6 +21,8 @@ struct Settings {
   std::string count;
   /// In a campaign: the places in its folder.
   std::string queue, statistics, corpus, edges;
+  /// If not empty: the file of the Aim, and a JSON list of seeds to leave out.
+  std::string aim, droppedSeeds;
 
   bool isWorker() const { return !queue.empty(); }
 

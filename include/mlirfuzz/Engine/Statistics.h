@@ -19,6 +19,9 @@ struct WorkerStatistics {
   /// How often each fault has occurred, by its key in hexadecimal.
   std::map<std::string, int64_t> hits;
   std::map<std::string, Yield> strategies, passes, dialects;
+  /// With an Aim: the changed lines that have run, and how near any input came.
+  std::vector<int64_t> changedLines;
+  double closeness = 0;
 
   void fields(this auto &self, auto visit) {
     visit("inputs", self.inputs);
@@ -35,6 +38,8 @@ struct WorkerStatistics {
     visit("strategies", self.strategies);
     visit("passes", self.passes);
     visit("dialects", self.dialects);
+    visit("changed_lines", self.changedLines);
+    visit("closeness", self.closeness);
   }
 };
 

@@ -42,8 +42,10 @@ public:
 private:
   void signal(size_t token);
   bool countEdges(ArrayRef<Feature> features);
+  /// Also notes the changed lines that have run.
+  Approach approachOf(ArrayRef<Feature> features);
   /// Returns how many inputs have had a fault at that place.
-  int64_t report(const RunResult &result, StringRef input);
+  int64_t report(const RunResult &result, StringRef input, bool ranChange);
 
   Generator &generator;
   Runner &runner;
@@ -60,6 +62,9 @@ private:
     uint32_t hitsLeft : 8;
   };
   std::vector<Slot> slots;
+  /// With an aim: for each edge, its place among the aim's edges, or -1.
+  std::vector<int32_t> aimedEdges;
+  llvm::DenseSet<int64_t> changedLines;
   double lastRun, lastPublished = 0;
 };
 

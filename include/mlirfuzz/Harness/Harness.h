@@ -31,6 +31,7 @@ public:
   const Target &target;
 
 private:
+  std::unique_ptr<Aim> aim;
   std::optional<Generator> lazyGenerator;
   std::optional<Runner> lazyRunner;
   std::optional<Workspace> workspace;

@@ -39,6 +39,7 @@ public:
   static const OpDefinitions &get();
 
   const OpDefinition *lookup(StringRef op) const;
+  const llvm::StringMap<OpDefinition> &all() const { return ops; }
   /// The op that a C++ class implements; empty if none.
   StringRef opOfClass(StringRef name) const { return classes.lookup(name); }
   /// The cases of the enums that have the case `keyword`.

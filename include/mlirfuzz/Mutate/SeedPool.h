@@ -20,7 +20,12 @@ struct Seed {
 
 /// What a campaign is to concentrate on. An empty list means everything.
 struct Focus {
-  std::vector<std::string> passes, dialects;
+  std::vector<std::string> passes, dialects, ops;
+  /// Whether the parents are chosen for reaching a change. Then their pipelines
+  /// are worth keeping, and may have test passes.
+  bool isAimed = false;
+
+  bool allowsPass(StringRef name) const;
 };
 
 /// Whether the name of `pass` says that it works on `dialect`.
@@ -40,6 +45,10 @@ public:
   Error addFiles(StringRef path, function_ref<bool(Format)> suits);
   /// Adds a folder of the harvest.
   void addHarvest(StringRef folder);
+  void drop(function_ref<bool(const Case &)> isUnwanted) {
+    llvm::erase_if(seeds,
+                   [&](const Seed &seed) { return isUnwanted(seed.testCase); });
+  }
   /// Ends the adding.
   void finish(const Focus &focus);
 

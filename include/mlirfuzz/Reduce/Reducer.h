@@ -24,7 +24,9 @@ public:
 
   /// Reduces a case that has `fault`. The result has the same signature in a
   /// fresh process, or is the case itself. `fault` becomes that of the result.
-  Case reduce(const Case &testCase, Fault &fault, Replayer &replayer);
+  /// If given, `alsoHolds` is asked about each smaller case that has the fault.
+  Case reduce(const Case &testCase, Fault &fault, Replayer &replayer,
+              Test alsoHolds = {});
 
   /// Reduces a case that crashes `tool`, keeping the place of the crash.
   Case reduce(const Case &testCase, const ExternalTool &tool);

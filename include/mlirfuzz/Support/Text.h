@@ -26,6 +26,10 @@ std::string replaceAll(StringRef text, StringRef from, StringRef to);
 /// `text`, cut short if it is too long for a title.
 std::string clip(StringRef text);
 
+/// The letters and digits of `name`, in lower case: `Math-To_LLVM` is
+/// `mathtollvm`.
+std::string lettersOf(StringRef name);
+
 /// Twelve hexadecimal digits that depend on `text` alone.
 std::string shortHash(StringRef text);
 

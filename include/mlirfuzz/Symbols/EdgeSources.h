@@ -18,6 +18,13 @@ struct EdgeSource {
   unsigned line;
 };
 
+/// Some of the code of a line is in the block that an edge leads to.
+struct LineOfEdge {
+  unsigned line;
+  /// Indices of edges. The second is the entry of the compiled function.
+  uint32_t edge, function;
+};
+
 class EdgeSources {
 public:
   /// Reads the file of a program that is built on the instrumented MLIR.
@@ -29,6 +36,12 @@ public:
   ArrayRef<CoveragePoint> edges() const { return points; }
   /// None if the edge has no line of the code under test.
   std::optional<EdgeSource> sourceOf(const CoveragePoint &edge) const;
+
+  /// All code of `file`, which is named as frames name it.
+  std::vector<LineOfEdge> codeOf(StringRef file) const;
+
+  /// The demangled name of the compiled function that has `edge`.
+  std::string functionOf(const CoveragePoint &edge) const;
 
 private:
   EdgeSources();

@@ -28,6 +28,8 @@ inline const Libraries &extraLibraries() {
   return Extension::ofThisProgram().libraries;
 }
 
+Libraries prebuiltLibraries();
+
 /// The size of the library's code, in bytes; 0 if it is not prebuilt.
 size_t prebuiltSize(StringRef library);
 inline bool isPrebuilt(StringRef library) { return prebuiltSize(library); }

@@ -4,6 +4,7 @@
 #define MLIRFUZZ_SYMBOLS_SOURCE_H
 
 #include "mlirfuzz/Support/LLVM.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace mlirfuzz {
 
@@ -19,6 +20,10 @@ std::string sourceExcerpt(StringRef file, unsigned line);
 
 /// The source on the line that an excerpt is about.
 StringRef markedLineOf(StringRef excerpt);
+
+/// The sources that this build has compiled with assertions: MLIR's from the
+/// root of its tree, and a project's as absolute paths.
+const llvm::StringSet<> &instrumentedSources();
 
 /// Whether this build has compiled the source file of a frame with assertions.
 /// Headers and generated code are not known to it.

@@ -6,6 +6,7 @@
 
 #include "mlirfuzz/Case/Case.h"
 #include "mlirfuzz/Fault/Fault.h"
+#include "mlirfuzz/Triage/Comparison.h"
 #include "mlirfuzz/Triage/OnMain.h"
 #include "mlirfuzz/Triage/ToolResult.h"
 
@@ -98,6 +99,8 @@ struct Finding {
   /// What the reduced case does on other tools, the latest last.
   std::vector<ToolResult> tools;
   OnMain onMain;
+  /// By the latest run with a baseline.
+  Comparison comparison;
   Mark mark;
   Rank rank;
 

@@ -39,6 +39,10 @@ public:
   }
   Replay replay(const Case &testCase, double seconds, bool keepOutput = false);
 
+  /// The same, but each `shake` other than 0 leaves the heap in another state
+  /// first. A fault that depends on what lies where then comes and goes.
+  Replay replayShaken(const Case &testCase, double seconds, unsigned shake);
+
   /// Runs the case in a warm process and context: quicker, but earlier cases
   /// may have left traces, and leaks and undeclared dialects do not show.
   Replay tryQuickly(const Case &testCase, double seconds);

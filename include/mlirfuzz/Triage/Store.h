@@ -38,6 +38,10 @@ public:
   /// Stores a finding whole, unless one has its id. One that is damaged makes
   /// way, into the campaign's damaged/.
   Error add(const Finding &finding, const Case &original) const;
+  /// Gives a stored finding another case. The one that it had stays, as
+  /// earlier-*.
+  Error replace(const Finding &finding, const Case &original) const;
+
   /// Copies a finding of another store, or joins it with the one that is here.
   Error merge(const Store &other, StringRef id) const;
 
@@ -54,7 +58,9 @@ public:
 
 private:
   using Files = std::vector<std::pair<std::string, std::string>>;
-  Error addFiles(StringRef id, const Files &files) const;
+
+  Error addFiles(StringRef id, const Files &files, bool replaces = false) const;
+  static Files filesOf(const Finding &finding, const Case &original);
 
   std::string root, folder;
 };

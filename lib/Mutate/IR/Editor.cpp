@@ -39,13 +39,14 @@ static bool isScaffolding(Operation *op) {
 }
 
 Operation *Editor::pickOp(function_ref<bool(Operation *)> suits) {
-  ArrayRef<std::string> focus = context.focus.dialects;
+  const Focus &focus = context.focus;
   size_t index = random.weighted(ops.size(), [&](size_t index) -> double {
     Operation *op = ops[index];
     if (suits && !suits(op))
       return 0;
-    bool inFocus =
-        llvm::is_contained(focus, op->getName().getDialectNamespace());
+    bool inFocus = llvm::is_contained(focus.dialects,
+                                      op->getName().getDialectNamespace()) ||
+                   llvm::is_contained(focus.ops, op->getName().getStringRef());
     return (isScaffolding(op) ? 1 : 5) * (inFocus ? 4 : 1);
   });
   if (index == ops.size())
@@ -69,6 +70,10 @@ Operation *Editor::pickPosition() {
 }
 
 std::optional<OperationName> Editor::pickOpName() {
+  if (!context.focus.ops.empty() && random.oneIn(3))
+    if (auto name = RegisteredOperationName::lookup(
+            random.pick(context.focus.ops), builder.getContext()))
+      return *name;
   ArrayRef<OperationName> names;
   Operation *op = pickOp([](Operation *op) { return !isScaffolding(op); });
   if (op && context.focus.dialects.empty() && !random.oneIn(3))

@@ -74,7 +74,8 @@ std::optional<Case> IRAndPipelineMutator::nextOfSweep() {
 
 std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
                                                  Random &random) {
-  static constexpr double priors[] = {70, 24, 3, 4};
+  static constexpr double usual[] = {70, 24, 3, 4}, aimed[] = {90, 9, 1, 0};
+  const double *priors = context.focus.isAimed ? aimed : usual;
   auto move = static_cast<Move>(random.weighted(arms.size(), [&](size_t index) {
     return priors[index] * context.scores.factor(arms[index]);
   }));
@@ -110,7 +111,8 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
         names.size() > 1 ? random.pick(llvm::drop_begin(names)) : names[0];
     context.seeds.charge(*subject);
   }
-  if (move == ChangePipeline || (move == ChangeIR && random.oneIn(3)))
+  if (move == ChangePipeline ||
+      (move == ChangeIR && random.oneIn(context.focus.isAimed ? 10 : 3)))
     pipelines.mutate(result->pipeline, module, *subject, random);
   else
     pipelines.fit(result->pipeline, module, *subject, random);

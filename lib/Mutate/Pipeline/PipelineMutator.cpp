@@ -18,13 +18,11 @@ static constexpr size_t kMaxSteps = 3;
 
 PipelineMutator::PipelineMutator(MutationContext &context) : context(context) {
   const PassCatalog &catalog = PassCatalog::get();
-  const Focus &focus = context.focus;
+
   std::vector<StringRef> dialects =
       context.workspace.context().getAvailableDialects();
   for (auto [index, pass] : llvm::enumerate(catalog.passes())) {
-    bool isAllowed = focus.passes.empty()
-                         ? !isTestPass(pass.name) && !isUnsafePass(pass.name)
-                         : llvm::is_contained(focus.passes, pass.name);
+    bool isAllowed = context.focus.allowsPass(pass.name);
     passes.push_back(
         {isAllowed, context.scores.add(Scoreboard::Pass, pass.name), {}, {}});
     if (!isAllowed)
@@ -203,7 +201,8 @@ void PipelineMutator::fit(Pipeline &pipeline, ModuleOp module,
 void PipelineMutator::mutate(Pipeline &pipeline, ModuleOp module,
                              OperationName subject, Random &random) {
   std::vector<PassStep> &steps = pipeline.steps;
-  size_t roll = random.below(10);
+  size_t roll =
+      context.focus.isAimed ? random.between(6, 12) : random.below(10);
   if (steps.empty() || all.empty() || roll < 7) {
     steps.clear();
   } else if (roll == 7 && steps.size() < kMaxSteps) {

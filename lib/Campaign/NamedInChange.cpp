@@ -1,0 +1,112 @@
+#include "NamedInChange.h"
+
+#include "mlirfuzz/Case/Format.h"
+#include "mlirfuzz/Engine/Target.h"
+#include "mlirfuzz/Execute/PassCatalog.h"
+#include "mlirfuzz/Internals/OpDefinitions.h"
+#include "mlirfuzz/Support/Text.h"
+
+#include "llvm/Support/Path.h"
+
+namespace path = llvm::sys::path;
+
+namespace mlirfuzz {
+
+/// Whether `code` has the identifier `name`, other than to create such an op.
+static bool mentions(StringRef code, StringRef name) {
+  auto isOfName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  for (size_t at = code.find(name); at != StringRef::npos;
+       at = code.find(name, at + 1)) {
+    StringRef rest = code.drop_front(at + name.size());
+    if (!(at && isOfName(code[at - 1])) && rest.take_while(isOfName).empty() &&
+        !rest.starts_with("::create"))
+      return true;
+  }
+  return false;
+}
+
+/// Many dialects have an AddOp. The namespace or the file's folder says which.
+static std::set<std::string> opsIn(StringRef code,
+                                   const std::set<std::string> &dialects) {
+  std::map<StringRef, std::array<std::vector<std::string>, 3>> byClass;
+  for (const auto &[op, definition] : OpDefinitions::get().all()) {
+    auto [scope, name] = StringRef(definition.cppClass).rsplit("::");
+    if (name.empty() || !mentions(code, name))
+      continue;
+    StringRef qualified =
+        StringRef(definition.cppClass).substr(scope.rfind(':') + 1);
+    byClass[name][mentions(code, qualified)                      ? 0
+                  : dialects.contains(op.split('.').first.str()) ? 1
+                                                                 : 2]
+        .push_back(op.str());
+  }
+  std::set<std::string> ops;
+  for (const auto &[name, ranks] : byClass)
+    ops.insert_range(
+        *llvm::find_if(ranks, [](auto &rank) { return !rank.empty(); }));
+  return ops;
+}
+
+/// Passes run nearly all code. Other targets are worth their time only for what
+/// passes run rarely or never: readers, writers, and verifiers on invalid IR.
+static std::set<std::string> targetsFor(StringRef file, StringRef code) {
+  std::set<std::string> targets;
+  if (std::optional<Format> format = formatOfFolder(file)) {
+    for (StringRef target :
+         {infoOf(*format).importing.target, infoOf(*format).exporting.target})
+      targets.emplace(target);
+
+    return targets;
+  }
+  targets.emplace("passes");
+  auto has = [&](std::initializer_list<StringRef> words) {
+    return llvm::any_of(words,
+                        [&](StringRef word) { return code.contains(word); });
+  };
+  if (has({"Parser", "Printer", "Lexer"}))
+    targets.emplace("parser");
+  if (has({"Bytecode"}))
+    targets.insert({"bytecode", "verifier"});
+  if (has({"erify"}) || !has({"Transforms/", "Conversion/", "Rewriter",
+                              "OpFoldResult", "::fold(", "runOnOperation"}))
+    targets.emplace("verifier");
+  return targets;
+}
+
+void NamedInChange::add(StringRef file, StringRef code) {
+  // Such as Dialect/Tosa/Transforms/TosaInferShapes.cpp, or
+  // Conversion/MathToLLVM/.
+  std::set<std::string> folders, ofFile;
+  for (StringRef folder : llvm::split(path::parent_path(file), '/'))
+    folders.insert(lettersOf(
+        folder.split("To").first.empty() ? folder : folder.split("To").first));
+  for (StringRef op : OpDefinitions::get().all().keys())
+    if (StringRef dialect = op.split('.').first;
+        folders.contains(lettersOf(dialect)))
+      ofFile.emplace(dialect);
+  ops.merge(opsIn(code, ofFile));
+  dialects.merge(ofFile);
+
+  std::string stem = lettersOf(path::stem(file));
+  for (const PassEntry &pass : PassCatalog::get().passes())
+    if (std::string name = lettersOf(pass.name);
+        name.ends_with(stem) || stem.starts_with(name))
+      passes.insert(pass.name);
+  namedTargets.merge(targetsFor(file, code));
+}
+
+std::vector<std::string>
+NamedInChange::targets(std::vector<std::string> available) const {
+  // Nothing is known of a project's own targets.
+  std::vector<std::string> chosen = available;
+  llvm::erase_if(chosen, [&](const std::string &name) {
+    return !namedTargets.contains(name);
+  });
+  if (chosen.empty())
+    return available;
+  std::ranges::stable_partition(
+      chosen, [](StringRef name) { return findTarget(name)->passesUnderTest; });
+  return chosen;
+}
+
+} // namespace mlirfuzz
