@@ -2,8 +2,8 @@
 """Times `mlirfuzz check-patch` on patches, and prints a line for each run.
 
 With --first, each run leaves out the seeds that fail unmutated and stops at the
-first introduced bug. With --undirected, a campaign that knows nothing of the
-patch then looks for one on the same two builds.
+first introduced bug. With --undirected, a campaign on `passes` that knows
+nothing of the patch then looks for one on the same two builds.
 """
 
 import argparse
@@ -67,8 +67,9 @@ def main() -> None:
             builds = re.search(r"^With the patch: +(.*)\nWithout: +(.*)$", log, re.MULTILINE)
             if args.undirected and builds:
                 name += "-undirected"
-                measure(name, [builds[1], "run", f"--baseline={builds[2]}", "--fail-on-new",
-                               f"--time={args.undirected}", *FIRST], folder / name)
+                measure(name, [builds[1], "run", "passes", f"--baseline={builds[2]}",
+                               "--fail-on-new", f"--time={args.undirected}", *FIRST],
+                        folder / name)
 
 
 if __name__ == "__main__":

@@ -9,9 +9,6 @@ list(REMOVE_DUPLICATES include_dirs)
 set(compile ${CMAKE_CXX_COMPILER} -std=c++17 -w ${MLIRFUZZ_ABI_FLAGS}
   ${MLIRFUZZ_INSTRUMENT_FLAGS} -ffunction-sections -fdebug-compilation-dir=.
   -ffile-prefix-map=${MLIRFUZZ_LLVM_SOURCE}/=)
-# A file's exported functions are never inlined into its neighbours in a unit, so
-# that `check-patch` can put another copy of the file in its place.
-list(APPEND compile -fPIC -fsemantic-interposition)
 if(CMAKE_SYSROOT)
   list(APPEND compile --sysroot=${CMAKE_SYSROOT})
 endif()
@@ -74,6 +71,7 @@ function(mlirfuzz_plan_overlay libraries folder)
     string(REGEX MATCH "(.*):(.*)" _ ${entry})
     set(directory ${MLIRFUZZ_LLVM_SOURCE}/mlir/${CMAKE_MATCH_1})
     set(library ${CMAKE_MATCH_2})
+    set(prebuilt ${LLVM_LIBRARY_DIR}/lib${library}.a)
     mlirfuzz_library_sources(${library} ${directory} sources)
     list(APPEND instrumented_sources ${sources})
     list(LENGTH sources count)
@@ -85,8 +83,8 @@ function(mlirfuzz_plan_overlay libraries folder)
       list(JOIN group "\" \"" group)
       set(archive ${overlay}/build/lib/${name}.a)
       # In a user's build tree, the prebuilt archive is renewed when a header changes.
-      string(APPEND plan "overlay_group(${name} \"${directory}\" \"${group}\")\n"
-        "add_custom_command(OUTPUT \"${archive}\" APPEND DEPENDS \"${LLVM_LIBRARY_DIR}/lib${library}.a\")\n")
+      string(APPEND plan "overlay_group(${name} \"${directory}\" \"${prebuilt}\" \"${group}\")\n"
+        "add_custom_command(OUTPUT \"${archive}\" APPEND DEPENDS \"${prebuilt}\")\n")
       list(APPEND archives ${archive})
     endforeach()
   endforeach()

@@ -10,7 +10,6 @@ source "$(dirname "$0")/twin.sh"
 
 [[ -d $share/source/mlir/lib ]] ||
   fail "this build lacks MLIR's source; build again with -DMLIRFUZZ_LLVM_SOURCE_DIR=DIR"
-[[ ! -e $base/changed ]] || fail "a build that check-patch has made cannot be extended"
 check_tools ", or build with -DMLIRFUZZ_PROFILE=core,$libraries" "$@"
 
 exec 4>"$out/build.lock"

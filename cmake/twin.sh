@@ -12,6 +12,9 @@ fail() {
   exit 1
 }
 
+# Its link commands are those of the build, which lack the patch.
+[[ ! -e $base/changed ]] || fail "a build that check-patch has made cannot be added to"
+
 # check_tools REMEDY PROGRAM...
 check_tools() {
   local remedy=$1 program tool

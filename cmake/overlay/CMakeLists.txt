@@ -32,11 +32,11 @@ function(generate_rewriters directory outputs_var)
   endif()
 endfunction()
 
-function(overlay_group name directory)
+function(overlay_group name directory prebuilt)
   generate_rewriters(${directory} generated)
   set(archive ${PROJECT_BINARY_DIR}/lib/${name}.a)
   add_custom_command(OUTPUT ${archive}
-    COMMAND bash ${PROJECT_SOURCE_DIR}/compile-group.sh ${archive} ${AR} ${ARGN}
+    COMMAND bash ${PROJECT_SOURCE_DIR}/compile-group.sh ${archive} ${AR} ${prebuilt} ${ARGN}
             -- ${COMPILE} -include-pch ${pch} -I${directory}
             -I${PROJECT_BINARY_DIR}/generated
     DEPENDS ${pch} ${generated} ${ARGN}

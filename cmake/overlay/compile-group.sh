@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
 # Compiles sources into one archive, in as few translation units as possible.
 #
-#   compile-group.sh ARCHIVE AR SOURCE... -- COMPILER FLAG...
+#   compile-group.sh ARCHIVE AR PREBUILT SOURCE... -- COMPILER FLAG...
 #
 # Headers dominate MLIR's compile time, so the sources are included into one
 # unit. Those whose file-local names clash with an earlier one are put off to a
 # further unit, which needs no list of clashes for each MLIR version.
+#
+# The functions that the archive PREBUILT exports are never inlined, so that
+# `check-patch` can put another copy of one source in its place. It may be "none".
 set -euo pipefail
-archive=$1 ar=$2
-shift 2
+archive=$1 ar=$2 prebuilt=$3
+shift 3
 pending=()
 while [[ $1 != -- ]]; do
   pending+=("$1")
@@ -19,6 +22,10 @@ shift
 work=${archive%.a}.units
 rm -rf "$work"
 mkdir -p "$work"
+if [[ $prebuilt != none ]]; then
+  "${ar%ar}nm" --defined-only --no-sort "$prebuilt" | awk '$2 == "T" { print $3 ",noinline" }' >"$work/exported.csv"
+  set -- "$@" -mllvm -forceattrs-csv-path="$work/exported.csv"
+fi
 count=0
 while ((${#pending[@]})); do
   unit=$work/$((count++))

@@ -41,10 +41,15 @@ std::string pathInLLVM(StringRef file) {
   return file.substr(root).str();
 }
 
-bool isCppFile(StringRef file) {
+static bool isCppFile(StringRef file) {
   return llvm::is_contained(
       {".cpp", ".cc", ".cxx", ".h", ".hpp", ".def", ".inc"},
       path::extension(file));
+}
+
+bool isLibrarySource(StringRef file) {
+  return isCppFile(file) &&
+         (file.starts_with("mlir/lib/") || file.starts_with("mlir/test/lib/"));
 }
 
 namespace {
@@ -70,7 +75,9 @@ static std::optional<Place> locate(StringRef file) {
       return Place{found, found};
   std::string inLLVM = pathInLLVM(file),
               found = installedPath("share/mlirfuzz/source/" + inLLVM);
-  if (fs::is_regular_file(found))
+  // The code of an installed header is mostly in libraries without coverage.
+  if (fs::is_regular_file(found) &&
+      (!isCppFile(file) || isLibrarySource(inLLVM)))
     return Place{found, inLLVM};
   return std::nullopt;
 }

@@ -20,11 +20,6 @@ static constexpr llvm::StringLiteral kWayOn =
     "Build MLIR and mlirfuzz with and without the patch, and use `mlirfuzz run "
     "--baseline`; see docs/patches.md";
 
-static bool isRecompiled(StringRef file) {
-  return isCppFile(file) &&
-         (file.starts_with("mlir/lib/") || file.starts_with("mlir/test/lib/"));
-}
-
 /// Whether code that stays as it is was compiled from `file`.
 static bool isBuiltIn(StringRef file) {
   for (StringRef folder : {"mlir/include/", "mlir/lib/", "mlir/test/lib/",
@@ -45,12 +40,12 @@ static Expected<Files> patchSources(StringRef diff, StringRef tree,
     if (llvm::is_contained(llvm::split(file, '/'), ".."))
       return createStringError("the path " + file +
                                " leads out of the source tree");
-    if (!isRecompiled(file) && isBuiltIn(file) && patch.changesCode())
+    if (!isLibrarySource(file) && isBuiltIn(file) && patch.changesCode())
       return createStringError(
           "the patch changes " + file +
           ", and the installed MLIR was compiled with that as it is. " +
           kWayOn);
-    if (!isRecompiled(file) || patch.newPath.empty())
+    if (!isLibrarySource(file) || patch.newPath.empty())
       continue;
     std::string onDisk = joinPath(tree, file);
     Expected<std::string> text = fs::exists(onDisk) ? readFile(onDisk)

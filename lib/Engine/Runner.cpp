@@ -148,7 +148,9 @@ static RunResult resultOf(Reply<RunResult> reply) {
                                                       : RunResult::Crash,
             .key = reply.crash->key(),
             .features =
-                WireReader(reply.salvaged).take<std::vector<Feature>>()};
+                reply.salvaged.empty()
+                    ? std::vector<Feature>()
+                    : WireReader(reply.salvaged).take<std::vector<Feature>>()};
   return {reply.ending == Ending::Killed ? RunResult::Unknown
                                          : RunResult::NoFault};
 }

@@ -16,7 +16,8 @@ Error loadSeeds(SeedPool &seeds, const Target &target,
   if (settings.defaultSeeds) {
     for (StringRef folder : {target.name, StringRef("reports")})
       if (std::string path = installedPath("share/mlirfuzz/corpus/" + folder);
-          llvm::sys::fs::exists(path))
+          llvm::sys::fs::exists(path) &&
+          (settings.aim.empty() || folder != "reports"))
         paths.push_back(path);
     harvest = target.harvest;
     // Much of MLIR is reached only through its test passes and test ops.

@@ -17,7 +17,8 @@ Expected<std::string> diffOfCheckout(StringRef checkout, StringRef revision);
 /// The path from the root of llvm-project, for one that starts higher or lower.
 std::string pathInLLVM(StringRef path);
 
-bool isCppFile(StringRef path);
+/// Whether that path is of a source or a private header of MLIR's libraries.
+bool isLibrarySource(StringRef path);
 
 struct Change {
   struct Source {
