@@ -52,11 +52,12 @@ public:
   }
   std::string next(StringRef parent, uint64_t randomSeed);
 
-  std::string mutate(StringRef parent, uint64_t randomSeed) {
+  std::string vary(StringRef parent, uint64_t randomSeed, bool shrinks) {
     Random random(randomSeed);
-    return encode(mutator->mutate(
-        llvm::expectedToOptional(target.decode(parent)).value_or(Case()),
-        random));
+    Case start =
+        llvm::expectedToOptional(target.decode(parent)).value_or(Case());
+    return encode(shrinks ? mutator->shrink(start, random)
+                          : mutator->mutate(start, random));
   }
   /// Keeps of the pipeline of a seed what this campaign may run.
   std::string restrict(Case testCase) const;
@@ -161,9 +162,11 @@ std::string Generator::next(StringRef parent, uint64_t randomSeed) {
     move = steering->next(random);
   if (move.seed)
     return mutating->restrict(move.seed->testCase);
-  Reply<std::string> reply = sandbox.call(
-      2 * target.timeLimit(move.parent),
-      steering ? &Mutating::mutate : &Mutating::next, move.parent, randomSeed);
+  double seconds = 2 * target.timeLimit(move.parent);
+  Reply<std::string> reply =
+      steering ? sandbox.call(seconds, &Mutating::vary, move.parent, randomSeed,
+                              move.shrinks)
+               : sandbox.call(seconds, &Mutating::next, parent, randomSeed);
   return reply.answer.value_or(reply.salvaged);
 }
 

@@ -16,21 +16,43 @@ bool NearInputs::offer(StringRef input, const Approach &approach,
   if (approach.hasFault)
     return false;
   size_t tier = tierOf(approach.closeness);
-  bool isNew = tier == 0 && approach.isNewCoverage;
+  bool isNew = false, isSmallest = false;
   if (tier < 2)
     for (uint64_t trait : approach.traits)
       isNew |= traits.insert(trait / 4 * 2 + tier).second;
-  for (uint32_t edge : approach.edges)
-    if (places[edge].hits++ == 0) {
-      tiers[tierOf(aim.edges[edge].closeness)].push_back(edge);
-      isNew = true;
+  for (uint32_t edge : approach.edges) {
+    Place &place = places[edge];
+    size_t tierOfEdge = tierOf(aim.edges[edge].closeness);
+    bool isFirst = place.hits++ == 0;
+    if (isFirst)
+      tiers[tierOfEdge].push_back(edge);
+    isNew |= isFirst;
+    if (isFirst ||
+        (tierOfEdge < 2 &&
+         input.size() * 10 < entries[place.smallest].input.size() * 9)) {
+      place.smallest = entries.size();
+      isSmallest |= tierOfEdge < 2;
     }
-  if (!isNew && (origin != FromSeed || tier == 2))
+  }
+  if (!isNew && !isSmallest && (origin != FromSeed || tier == 2))
     return false;
   for (uint32_t edge : approach.edges)
-    places[edge].entries[origin].push_back(entries.size());
+    places[edge].entries[origin == FromMutation].push_back(entries.size());
+  if (isSmallest)
+    toShrink.push_back(entries.size());
   entries.push_back({input.str()});
   return isNew;
+}
+
+StringRef NearInputs::pickToShrink(Random &random) {
+  constexpr unsigned attempts = 10;
+  if (toShrink.empty())
+    return "";
+  std::swap(random.pick(toShrink), toShrink.back());
+  Entry &entry = entries[toShrink.back()];
+  if (++entry.shrinks == attempts)
+    toShrink.pop_back();
+  return entry.input;
 }
 
 StringRef NearInputs::pick(Origin wanted, Random &random) {
@@ -46,6 +68,8 @@ StringRef NearInputs::pick(Origin wanted, Random &random) {
         double near = aim.edges[edges[at]].closeness;
         return near * near / std::sqrt(places[edges[at]].hits);
       })]];
+  if (random.oneIn(3))
+    return entries[place.smallest].input;
   ArrayRef<uint32_t> candidates =
       place.entries[place.entries[wanted].empty() ? 1 - wanted : wanted];
   // A small input runs faster, and more of its edits hit the op that matters.

@@ -11,6 +11,7 @@ Steering::Steering(const Aim &aim, const Target &target, const SeedPool &seeds,
       crossArm(scores.add(Scoreboard::Strategy, "aim-cross")),
       seedArm(scores.add(Scoreboard::Strategy, "aim-seed")),
       mutantArm(scores.add(Scoreboard::Strategy, "aim-mutant")),
+      shrinkArm(scores.add(Scoreboard::Strategy, "aim-shrink")),
       search(seeds, aim), inputs(aim) {}
 
 std::string Steering::cross(StringRef near, Random &random) const {
@@ -31,6 +32,7 @@ std::string Steering::cross(StringRef near, Random &random) const {
 }
 
 Steering::Move Steering::next(Random &random) {
+  isShrunk = false;
   bool hasArrived = best >= closeness::kChangedLine;
   if (search.hasOwnSeedsLeft() ||
       random.fraction() < (hasArrived ? 0.06 + searchYield / 2 : 0.6))
@@ -40,6 +42,11 @@ Steering::Move Steering::next(Random &random) {
     }
   if (!own.empty() && random.oneIn(4))
     return {random.pick(own)};
+  if (StringRef large = random.oneIn(2) ? inputs.pickToShrink(random) : "";
+      !large.empty()) {
+    scores.use(shrinkArm);
+    return {large.str(), nullptr, isShrunk = true};
+  }
   bool wantsSeed = scores.prefers(seedArm, 2, mutantArm, random);
   StringRef near = inputs.pick(
       wantsSeed ? NearInputs::FromSeed : NearInputs::FromMutation, random);
@@ -53,6 +60,8 @@ Steering::Move Steering::next(Random &random) {
 
 bool Steering::learn(StringRef input, const Approach &approach) {
   best = std::max(best, approach.closeness);
+  if (std::exchange(isShrunk, false))
+    return inputs.offer(input, approach, NearInputs::FromShrinking);
   // Engines also run inputs of their own.
   if (!seed || !input.ends_with(seed->testCase.body))
     return inputs.offer(input, approach, NearInputs::FromMutation);

@@ -117,7 +117,7 @@ Worker::Result Worker::run(StringRef input) {
   if (runner.aim) {
     approach.traits = std::move(result.traits);
     approach.hasFault = result.hasFault();
-    approach.isNewCoverage = isNewCoverage;
+
     statistics.closeness = std::max(statistics.closeness, approach.closeness);
     feedback.isNewCoverage = generator.steer(input, approach);
     // Most of these are old bugs too.

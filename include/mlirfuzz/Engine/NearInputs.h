@@ -19,33 +19,40 @@ struct Approach {
   std::vector<uint32_t> edges;
   double closeness = 0;
   std::vector<uint64_t> traits;
-  bool hasFault = false, isNewCoverage = false;
+  bool hasFault = false;
 };
 
 class NearInputs {
 public:
   explicit NearInputs(const Aim &aim) : aim(aim), places(aim.edges.size()) {}
 
-  /// Seeds are kept apart from their mutants, which grow ever odder.
-  enum Origin : uint8_t { FromSeed, FromMutation };
+  /// Seeds and their parts are kept apart from mutants, which grow ever odder.
+  enum Origin : uint8_t { FromSeed, FromMutation, FromShrinking };
 
-  /// Keeps a seed if it enters a changed function, and any input that does
-  /// something new near the change. Returns whether it does.
+  /// Keeps an input that does something new near the change, and returns
+  /// whether it does. In a changed function, it also keeps any seed, and the
+  /// smallest input of each edge.
   bool offer(StringRef input, const Approach &approach, Origin origin);
 
   /// Prefers inputs with edges that are near the change and rarely run. Empty
   /// if there is no input yet.
   StringRef pick(Origin wanted, Random &random);
 
+  /// An input that is the smallest of some edge in a changed function, and has
+  /// not been cut down much yet. Empty if there is none.
+  StringRef pickToShrink(Random &random);
+
 private:
   struct Entry {
     std::string input;
     double picks = 0;
+    unsigned shrinks = 0;
   };
   struct Place {
     double hits = 0;
     /// The entries that run the edge, by origin.
     std::array<std::vector<uint32_t>, 2> entries;
+    uint32_t smallest = 0;
   };
   const Aim &aim;
   std::vector<Entry> entries;
@@ -54,6 +61,7 @@ private:
   /// rest.
   std::array<std::vector<uint32_t>, 3> tiers;
   llvm::DenseSet<uint64_t> traits;
+  std::vector<uint32_t> toShrink;
 };
 
 } // namespace mlirfuzz

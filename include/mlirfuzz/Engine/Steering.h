@@ -19,6 +19,8 @@ public:
     /// The input to mutate, unless there is a seed to run as it is.
     std::string parent;
     const Seed *seed = nullptr;
+    /// Whether to cut the parent down, in place of mutating it.
+    bool shrinks = false;
   };
   Move next(Random &random);
 
@@ -32,7 +34,7 @@ private:
   const Aim &aim;
   const Target &target;
   Scoreboard &scores;
-  Scoreboard::Arm searchArm, crossArm, seedArm, mutantArm;
+  Scoreboard::Arm searchArm, crossArm, seedArm, mutantArm, shrinkArm;
   SeedSearch search;
   NearInputs inputs;
   /// The user's seeds that enter a changed function, such as a patch's tests.
@@ -40,6 +42,8 @@ private:
   /// The seed that is running, if one is.
   const Seed *seed = nullptr;
 
+  /// Whether the input that is running is a part of a seed.
+  bool isShrunk = false;
   /// How many of the latest seeds have entered a changed function, from 0 to 1.
   double searchYield = 1;
   double best = 0;

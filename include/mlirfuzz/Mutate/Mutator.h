@@ -33,6 +33,12 @@ public:
   /// A variant of `parent`, which may be anything; none if this finds none.
   virtual std::optional<Case> mutate(const Case &parent, Random &random) = 0;
 
+  /// A part of `parent` that may still do what it does; none if this finds
+  /// none.
+  virtual std::optional<Case> shrink(const Case & /*parent*/, Random &) {
+    return std::nullopt;
+  }
+
   /// After a crash in mutate(): the case that MLIR was working on, if any.
   virtual std::optional<Case> salvage() { return std::nullopt; }
 };

@@ -32,10 +32,12 @@ void IRMutator::learn(const Seed &seed) {
 
 void IRMutator::warmUp() {
   Random random(0);
+  // With an aim the user waits for the start, and most ops do not matter.
+  size_t wanted = context.focus.isAimed ? 1 : 3;
   for (RegisteredOperationName op :
        workspace.context().getRegisteredOperations())
-    for (int attempt = 0; attempt < 3 && vocabulary.instancesOf(op).size() < 3;
-         ++attempt)
+    for (int attempt = 0;
+         attempt < 3 && vocabulary.instancesOf(op).size() < wanted; ++attempt)
       if (const Seed *seed = context.seeds.pickWith(op, random);
           seed && seed->isHarvested && seed->testCase.body.size() < 4096)
         learn(*seed);
@@ -103,6 +105,18 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
   if (!module)
     return std::nullopt;
   Case result{Format::Text, {parent.pipeline.steps, flags}, ""};
+  finish(result, std::move(module));
+  return result;
+}
+
+std::optional<Case> IRMutator::shrink(const Case &parent, Random &random) {
+  context.inVerifier = nullptr;
+  OwnedOp module = open(parent, random)->clone();
+  Editor editor(cast<ModuleOp>(*module), random, vocabulary, context);
+  if (!isolateOp(editor) || !suits(editor.module) ||
+      editor.complaintAbout(*module))
+    return std::nullopt;
+  Case result{Format::Text, parent.pipeline, ""};
   finish(result, std::move(module));
   return result;
 }

@@ -19,6 +19,7 @@ public:
 
   void warmUp() override;
   std::optional<Case> mutate(const Case &parent, Random &random) override;
+  std::optional<Case> shrink(const Case &parent, Random &random) override;
   std::optional<Case> salvage() override;
 
 protected:

@@ -19,6 +19,37 @@ static bool eraseOp(Editor &editor) {
   return op;
 }
 
+bool isolateOp(Editor &editor) {
+  Operation *kept = editor.pickOp(isPlain);
+  if (!kept)
+    return false;
+  double share = editor.random.pick({0.3, 0.6, 1.0, 1.0});
+  // Inner ops come before the op that holds them, and users before their
+  // values.
+  for (Operation *op : llvm::reverse(editor.allOps())) {
+    if (op->isAncestor(kept) || isTerminator(op) ||
+        (op->hasTrait<OpTrait::ConstantLike>()
+             ? !op->use_empty()
+             : editor.random.fraction() >= share) ||
+        (op->hasAttr("sym_name") &&
+         !SymbolTable::symbolKnownUseEmpty(op, editor.module)))
+      continue;
+    editor.erase(op);
+  }
+  editor.module.walk([](FunctionOpInterface function) {
+    if (function.isExternal() ||
+        !isa<FunctionType>(function.getFunctionType()) ||
+        !SymbolTable::symbolKnownUseEmpty(function, function->getParentOp()))
+      return;
+    llvm::BitVector unused(function.getNumArguments());
+    for (unsigned index = 0; index < unused.size(); ++index)
+      unused[index] = function.getArgument(index).use_empty();
+    std::ignore = function.eraseArguments(unused);
+  });
+  editor.keepAlive(kept);
+  return true;
+}
+
 /// Feeds an op into a copy of itself, as patterns that fuse two of a kind need.
 static bool chainOp(Editor &editor) {
   Operation *op = editor.pickOp(

@@ -101,6 +101,9 @@ void resizeOperands(mlir::Operation *op, unsigned index, bool drop);
 bool replaceType(Editor &editor, mlir::Type from, mlir::Type to);
 bool replaceDimension(Editor &editor, int64_t from, int64_t to);
 
+/// Erases many or all of the ops that one op can do without.
+bool isolateOp(Editor &editor);
+
 using IRStrategies = ArrayRef<Strategy<Editor>>;
 IRStrategies operandStrategies();
 IRStrategies typeStrategies();
