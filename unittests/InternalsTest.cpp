@@ -17,6 +17,7 @@
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
@@ -266,4 +267,9 @@ TEST(Wording, OfPrivateNames) {
   Workspace workspace(Workspace::Mode::Reused);
   EXPECT_TRUE(RegisteredOperationName::lookup(
       ("transform." + kOpThatRunsPasses).str(), &workspace.context()));
+}
+
+TEST(Internals, AnInterfaceIsFoundByItsName) {
+  EXPECT_EQ(typeIDOfClass("mlir::FunctionOpInterface"),
+            mlir::FunctionOpInterface::getInterfaceID());
 }

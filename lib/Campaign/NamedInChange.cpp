@@ -6,6 +6,8 @@
 #include "mlirfuzz/Internals/OpDefinitions.h"
 #include "mlirfuzz/Support/Text.h"
 
+#include "mlirfuzz/Execute/Workspace.h"
+#include "mlirfuzz/Internals/PrivateState.h"
 #include "llvm/Support/Path.h"
 
 namespace path = llvm::sys::path;
@@ -47,6 +49,38 @@ static std::set<std::string> opsIn(StringRef code,
   return ops;
 }
 
+/// General code names no op, but the interfaces that it goes by.
+static std::set<std::string> opsWithInterfacesIn(StringRef code) {
+  // An interface that more ops have says little.
+  constexpr size_t most = 60;
+  std::set<StringRef> names;
+  for (size_t end = 0;
+       (end = code.find("Interface", end + 1)) != StringRef::npos;) {
+    size_t start = end;
+    while (start && (llvm::isAlnum(code[start - 1]) ||
+                     StringRef(":_").contains(code[start - 1])))
+      --start;
+    StringRef name = code.slice(start, end + strlen("Interface")).ltrim(':');
+    name.consume_front("mlir::");
+    names.insert(name);
+  }
+  std::set<std::string> ops;
+  if (names.empty())
+    return ops;
+  Workspace workspace(Workspace::Mode::Reused);
+  for (StringRef name : names) {
+    mlir::TypeID interface = typeIDOfClass("mlir::" + name.str());
+    std::set<std::string> with;
+    for (mlir::RegisteredOperationName op :
+         workspace.context().getRegisteredOperations())
+      if (op.hasInterface(interface))
+        with.emplace(op.getStringRef());
+    if (with.size() <= most)
+      ops.merge(with);
+  }
+  return ops;
+}
+
 /// Passes run nearly all code. Other targets are worth their time only for what
 /// passes run rarely or never: readers, writers, and verifiers on invalid IR.
 static std::set<std::string> targetsFor(StringRef file, StringRef code) {
@@ -84,7 +118,8 @@ void NamedInChange::add(StringRef file, StringRef code) {
     if (StringRef dialect = op.split('.').first;
         folders.contains(lettersOf(dialect)))
       ofFile.emplace(dialect);
-  ops.merge(opsIn(code, ofFile));
+  std::set<std::string> named = opsIn(code, ofFile);
+  ops.merge(named.empty() ? opsWithInterfacesIn(code) : named);
   dialects.merge(ofFile);
 
   std::string stem = lettersOf(path::stem(file));

@@ -7,6 +7,7 @@
 
 #include "mlirfuzz/Engine/Seeds.h"
 #include "llvm/Support/FileSystem.h"
+#include <sys/time.h>
 
 namespace mlirfuzz {
 
@@ -47,7 +48,11 @@ public:
 
   Mutating &warmUp() {
     watchReturnedFrames(false);
+    // No guard watches this, so a hang has to end the process.
+    itimerval limit{{}, {30, 0}}, none{};
+    setitimer(ITIMER_VIRTUAL, &limit, nullptr);
     mutator->warmUp();
+    setitimer(ITIMER_VIRTUAL, &none, nullptr);
     return *this;
   }
   std::string next(StringRef parent, uint64_t randomSeed);
@@ -151,7 +156,7 @@ Generator::Generator(const Target &target, const Settings &settings,
       steering(aim ? std::make_unique<Steering>(*aim, target,
                                                 mutating->getSeeds(), scores)
                    : nullptr),
-      sandbox({CrashDetail::Salvage},
+      sandbox({.detail = CrashDetail::Salvage, .setUpMayCrash = true},
               [this]() -> Mutating & { return mutating->warmUp(); }) {}
 
 Generator::~Generator() = default;

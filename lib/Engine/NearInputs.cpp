@@ -16,6 +16,8 @@ bool NearInputs::offer(StringRef input, const Approach &approach,
   if (approach.hasFault)
     return false;
   size_t tier = tierOf(approach.closeness);
+  double cost =
+      static_cast<double>(input.size()) * static_cast<double>(approach.work);
   bool isNew = false, isSmallest = false;
   if (tier < 2)
     for (uint64_t trait : approach.traits)
@@ -28,8 +30,7 @@ bool NearInputs::offer(StringRef input, const Approach &approach,
       tiers[tierOfEdge].push_back(edge);
     isNew |= isFirst;
     if (isFirst ||
-        (tierOfEdge < 2 &&
-         input.size() * 10 < entries[place.smallest].input.size() * 9)) {
+        (tierOfEdge < 2 && cost < 0.85 * entries[place.smallest].cost)) {
       place.smallest = entries.size();
       isSmallest |= tierOfEdge < 2;
     }
@@ -40,7 +41,7 @@ bool NearInputs::offer(StringRef input, const Approach &approach,
     places[edge].entries[origin == FromMutation].push_back(entries.size());
   if (isSmallest)
     toShrink.push_back(entries.size());
-  entries.push_back({input.str()});
+  entries.push_back({input.str(), cost});
   return isNew;
 }
 
@@ -73,9 +74,7 @@ StringRef NearInputs::pick(Origin wanted, Random &random) {
   ArrayRef<uint32_t> candidates =
       place.entries[place.entries[wanted].empty() ? 1 - wanted : wanted];
   // A small input runs faster, and more of its edits hit the op that matters.
-  auto cost = [](const Entry &entry) {
-    return (entry.picks + 8) * static_cast<double>(entry.input.size());
-  };
+  auto cost = [](const Entry &entry) { return (entry.picks + 8) * entry.cost; };
   Entry &one = entries[random.pick(candidates)],
         &other = entries[random.pick(candidates)];
   Entry &chosen = cost(one) < cost(other) ? one : other;

@@ -54,7 +54,7 @@ std::vector<uint64_t> traitsOf(Operation *root, ArrayRef<std::string> ops) {
     if (op == root || (!ops.empty() && !llvm::is_contained(ops, name)))
       return;
     auto add = [&](const auto &...fact) {
-      traits.push_back(llvm::hash_combine(name, fact...));
+      traits.push_back(llvm::hash_combine(ops.empty() ? "" : name, fact...));
     };
     auto addType = [&](char side, Type type) {
       add(side, classOfElement(getElementTypeOrSelf(type)));
@@ -68,7 +68,8 @@ std::vector<uint64_t> traitsOf(Operation *root, ArrayRef<std::string> ops) {
     for (Type type : op->getResultTypes())
       addType('r', type);
     for (NamedAttribute named : op->getAttrDictionary())
-      add(named.getName().getValue(), classOfAttribute(named.getValue()));
+      add(ops.empty() ? "" : named.getName().getValue(),
+          classOfAttribute(named.getValue()));
     add(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>() == root);
   });
   return traits;

@@ -28,7 +28,7 @@ Worker::Worker(Generator &generator, Runner &runner, const Settings &settings)
 }
 
 Approach Worker::approachOf(ArrayRef<Feature> features) {
-  Approach approach;
+  Approach approach{.work = features.size()};
   for (Feature feature : runner.aim ? features : ArrayRef<Feature>())
     if (int32_t place = aimedEdges[edgeOf(feature)]; place >= 0) {
       const Aim::Edge &edge = runner.aim->edges[place];

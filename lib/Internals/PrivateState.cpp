@@ -59,4 +59,13 @@ StringRef opBeingParsed() {
                : "";
 }
 
+mlir::TypeID typeIDOfClass(StringRef name) {
+  struct Resolver : mlir::detail::FallbackTypeIDResolver {
+    using FallbackTypeIDResolver::registerImplicitTypeID;
+  };
+  // MLIR keeps a reference to each name.
+  static llvm::StringSet<> names;
+  return Resolver::registerImplicitTypeID(names.insert(name).first->getKey());
+}
+
 } // namespace mlirfuzz

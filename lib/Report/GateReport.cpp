@@ -211,7 +211,7 @@ Error reportGate(const Folder &folder, const Gate &gate,
 Error reportNotChecked(const Folder &folder, StringRef reason) {
   Writer out(folder, /*isMarkdown=*/true);
   out.heading("mlirfuzz: not checked");
-  out.paragraph("Cause: " + out.literal(reason) + ".");
+  out.paragraph("Cause: " + out.literal(reason.split('\n').first) + ".");
   // An empty list of results would close the alerts of the earlier run.
   std::ignore =
       llvm::sys::fs::remove(joinPath(folder.report(), "findings.sarif"));

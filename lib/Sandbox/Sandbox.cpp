@@ -148,7 +148,7 @@ Reply<std::string> RawSandbox::call(double seconds, Handler handler,
     if (!isAlive) {
       // The status is 0 if the template is the child of an ancestor.
       if (int status = waitForChild(templateProcess);
-          status && !wasKilled(status))
+          status && !wasKilled(status) && !options.setUpMayCrash)
         exitWithError("a helper process " + describeEnd(status));
       close(socket);
       startTemplate();

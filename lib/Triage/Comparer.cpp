@@ -31,11 +31,8 @@ static Trial runTool(const ExternalTool &tool, const Case &testCase,
           result.verdict == Verdict::NotChecked, result.summary()};
 }
 
-Trial Comparer::runBefore(const Case &testCase,
-                          const std::optional<Fault> &fault,
-                          TrialRequest request) {
-  if (baseline.tool)
-    return runTool(*baseline.tool, testCase, fault);
+static Trial ask(Coprocess &server, const Case &testCase,
+                 TrialRequest request) {
   request.packed = llvm::encodeBase64(testCase.pack());
   Trial trial{.wasKilled = true};
   Expected<llvm::json::Value> answer = server.ask(request);
@@ -44,6 +41,13 @@ Trial Comparer::runBefore(const Case &testCase,
   else
     trial.summary = toString(answer.takeError());
   return trial;
+}
+
+Trial Comparer::runBefore(const Case &testCase,
+                          const std::optional<Fault> &fault,
+                          TrialRequest request) {
+  return baseline.tool ? runTool(*baseline.tool, testCase, fault)
+                       : ask(server, testCase, std::move(request));
 }
 
 Trial Comparer::tryQuickly(const Case &testCase, const Fault &fault) {
@@ -86,9 +90,10 @@ Comparison Comparer::compare(const Case &testCase, const Replay &here) {
                         (fault->failure.kind == Kind::Assertion ||
                          fault->failure.kind == Kind::Unreachable));
   bool failedBefore = before.fails;
-  unsigned rounds = fault && fault->failure.isExhaustion()       ? 2
-                    : isChancy(fault ? after.kind : before.kind) ? 10
-                                                                 : 3;
+  bool dependsOnMemory = isChancy(fault ? after.kind : before.kind);
+  unsigned rounds = fault && fault->failure.isExhaustion() ? 2
+                    : dependsOnMemory                      ? 10
+                                                           : 3;
   for (unsigned round = 1;; ++round) {
     if (after.wasKilled || before.wasKilled)
       return verdict(Comparison::NotChecked);
@@ -102,9 +107,12 @@ Comparison Comparer::compare(const Case &testCase, const Replay &here) {
                                                 : Comparison::Unsteady);
     if (round == rounds)
       return verdict(fault ? Comparison::Introduced : Comparison::Fixed);
-    after = needsOwnTool
-                ? runTool(*baseline.ownTool, testCase, fault)
-                : Trial::of(replayer.replayShaken(testCase, limit, round));
+    // Code without the sanitizer may read what an earlier use of the heap has
+    // left. So both sides run in processes with the same past.
+    after = needsOwnTool ? runTool(*baseline.ownTool, testCase, fault)
+            : dependsOnMemory
+                ? ask(ownServer, testCase, {.seconds = limit, .shake = round})
+                : Trial::of(replayer.replay(testCase));
     before =
         runBefore(testCase, fault, {.seconds = limitBefore, .shake = round});
   }

@@ -8,6 +8,7 @@
 #include "mlirfuzz/Support/Random.h"
 #include "llvm/Support/Path.h"
 
+#include <sanitizer/allocator_interface.h>
 #include <sanitizer/lsan_interface.h>
 
 namespace mlirfuzz {
@@ -69,6 +70,10 @@ public:
     for (std::string &piece : clutter)
       piece.assign(random.below(size_t(16) << random.below(9)),
                    static_cast<char>(random.bits()));
+    // What is freed comes back at once, with its contents.
+    clutter.resize(clutter.size() / 2);
+    if (shake)
+      __sanitizer_purge_allocator();
     return run(testCase, /*keepOutput=*/false);
   }
 

@@ -18,6 +18,8 @@ struct Approach {
   /// Indices into the aim's edges, and the greatest closeness of those.
   std::vector<uint32_t> edges;
   double closeness = 0;
+  /// How many edges it has run in all. Unlike its time, that does not vary.
+  size_t work = 0;
   std::vector<uint64_t> traits;
   bool hasFault = false;
 };
@@ -45,6 +47,8 @@ public:
 private:
   struct Entry {
     std::string input;
+    /// Of mutating and running it.
+    double cost;
     double picks = 0;
     unsigned shrinks = 0;
   };

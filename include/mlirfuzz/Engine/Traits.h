@@ -11,7 +11,8 @@
 namespace mlirfuzz {
 
 /// A hash for each coarse fact about the `ops` under `root`, such as "operand 1
-/// of scf.for is the constant 0". If `ops` is empty, about all ops.
+/// of scf.for is the constant 0". If `ops` is empty, about all ops
+/// without regard to their names.
 std::vector<uint64_t> traitsOf(mlir::Operation *root,
                                ArrayRef<std::string> ops);
 

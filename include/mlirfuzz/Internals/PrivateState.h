@@ -36,6 +36,9 @@ StringRef patternOf(const mlir::tracing::Action &action);
 /// The op whose custom syntax the parser is reading; empty if there is none.
 StringRef opBeingParsed();
 
+/// The id of an interface, given its qualified name.
+mlir::TypeID typeIDOfClass(StringRef name);
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_INTERNALS_PRIVATESTATE_H

@@ -27,7 +27,8 @@ class Mutator {
 public:
   virtual ~Mutator() = default;
 
-  /// Does ahead of time what would otherwise be repeated after each crash.
+  /// Does ahead of time what would otherwise be repeated after each crash. If
+  /// this crashes too, it is called again in a new fork, and avoids the cause.
   virtual void warmUp() {}
 
   /// A variant of `parent`, which may be anything; none if this finds none.

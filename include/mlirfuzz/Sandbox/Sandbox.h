@@ -39,6 +39,9 @@ struct SandboxOptions {
   bool oneShot = false;
   /// Crashes leak, and contexts never shrink. A server retires after this.
   long growthLimitMB = 400;
+  /// Whether to set up again after a crash in the set-up. Else that is an
+  /// error.
+  bool setUpMayCrash = false;
 };
 
 enum class Ending : uint8_t {
@@ -104,7 +107,7 @@ private:
 template <typename S>
 class Sandbox {
 public:
-  /// `setUp` runs in the template process, and must not crash. By default the
+  /// `setUp` runs in the template process. By default the
   /// service is made there.
   explicit Sandbox(SandboxOptions options,
                    std::function<S &()> setUp = makeService)

@@ -4,6 +4,7 @@
 #ifndef MLIRFUZZ_TRIAGE_COMPARER_H
 #define MLIRFUZZ_TRIAGE_COMPARER_H
 
+#include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Triage/Baseline.h"
 #include "mlirfuzz/Triage/Comparison.h"
 
@@ -13,7 +14,8 @@ class Comparer {
 public:
   Comparer(const Baseline &baseline, Replayer &replayer)
       : baseline(baseline), replayer(replayer),
-        server({baseline.path, kServeCommand.str()}) {}
+        server({baseline.path, kServeCommand.str()}),
+        ownServer({programPath(), kServeCommand.str()}) {}
 
   /// `here` is a replay of the case on this build.
   Comparison compare(const Case &testCase, const Replay &here);
@@ -35,7 +37,7 @@ private:
 
   const Baseline &baseline;
   Replayer &replayer;
-  Coprocess server;
+  Coprocess server, ownServer;
 };
 
 } // namespace mlirfuzz

@@ -39,8 +39,14 @@ void IRMutator::warmUp() {
     for (int attempt = 0;
          attempt < 3 && vocabulary.instancesOf(op).size() < wanted; ++attempt)
       if (const Seed *seed = context.seeds.pickWith(op, random);
-          seed && seed->isHarvested && seed->testCase.body.size() < 4096)
+          seed && seed->isHarvested && seed->testCase.body.size() < 4096 &&
+          suspects->count < suspects->seeds.size() &&
+          !llvm::is_contained(
+              ArrayRef(suspects->seeds).take_front(suspects->count), seed)) {
+        suspects->seeds[suspects->count++] = seed;
         learn(*seed);
+        --suspects->count;
+      }
 }
 
 ModuleOp IRMutator::open(const Case &parent, Random &random) {
@@ -117,6 +123,9 @@ std::optional<Case> IRMutator::shrink(const Case &parent, Random &random) {
       editor.complaintAbout(*module))
     return std::nullopt;
   Case result{Format::Text, parent.pipeline, ""};
+  if (std::vector<PassStep> &steps = result.pipeline.steps;
+      steps.size() > 1 && random.oneIn(2))
+    steps = {random.pick(parent.pipeline.steps)};
   finish(result, std::move(module));
   return result;
 }

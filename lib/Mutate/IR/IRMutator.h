@@ -43,6 +43,13 @@ private:
   /// A copy of `original` after one strategy; null if none succeeds.
   OwnedOp edit(mlir::Operation *original, bool mustVerify, Random &random);
 
+  /// The seeds that warmUp() has crashed on, and the one that it is at. A patch
+  /// can break a seed that the harvest has seen work.
+  struct Suspects {
+    std::array<const Seed *, 4> seeds;
+    size_t count;
+  };
+  Shared<Suspects> suspects;
   Vocabulary vocabulary;
   StrategySet<Editor> strategies;
   bool keepValid;
