@@ -23,6 +23,7 @@
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 #include "llvm/Support/SaveAndRestore.h"
+
 #include "gmock/gmock.h"
 
 using namespace mlirfuzz;

@@ -1,9 +1,11 @@
 #include "mlirfuzz/Campaign/Aiming.h"
 
 #include "NamedInChange.h"
+
 #include "mlirfuzz/Campaign/Launch.h"
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Symbols/EdgeSources.h"
+
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
 

@@ -3,11 +3,11 @@
 #include "mlirfuzz/Case/Format.h"
 #include "mlirfuzz/Engine/Target.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
+#include "mlirfuzz/Execute/Workspace.h"
 #include "mlirfuzz/Internals/OpDefinitions.h"
+#include "mlirfuzz/Internals/PrivateState.h"
 #include "mlirfuzz/Support/Text.h"
 
-#include "mlirfuzz/Execute/Workspace.h"
-#include "mlirfuzz/Internals/PrivateState.h"
 #include "llvm/Support/Path.h"
 
 namespace path = llvm::sys::path;

@@ -1,12 +1,13 @@
 #include "mlirfuzz/Engine/Generator.h"
 
 #include "mlirfuzz/Case/Safety.h"
+#include "mlirfuzz/Engine/Seeds.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Internals/OpDefinitions.h"
 #include "mlirfuzz/Support/Installation.h"
 
-#include "mlirfuzz/Engine/Seeds.h"
 #include "llvm/Support/FileSystem.h"
+
 #include <sys/time.h>
 
 namespace mlirfuzz {

@@ -1,9 +1,9 @@
 #include "mlirfuzz/Engine/Runner.h"
 
+#include "mlirfuzz/Engine/Traits.h"
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 
-#include "mlirfuzz/Engine/Traits.h"
 #include "llvm/Support/xxhash.h"
 
 #include <sanitizer/allocator_interface.h>

@@ -1,10 +1,10 @@
 #include "mlirfuzz/Mutate/SeedPool.h"
 
+#include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Intake/Intake.h"
 #include "mlirfuzz/Support/Files.h"
 
 #include "mlir/IR/Dialect.h"
-#include "mlirfuzz/Case/Safety.h"
 
 #include <cmath>
 

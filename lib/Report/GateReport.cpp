@@ -1,6 +1,7 @@
 #include "mlirfuzz/Report/GateReport.h"
 
 #include "Markup.h"
+
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Support/Text.h"
 

@@ -2,6 +2,7 @@
 // fuzzer's reports.
 
 #include "Markup.h"
+
 #include "mlirfuzz/Execute/Oracle.h"
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Support/Text.h"

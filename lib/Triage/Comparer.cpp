@@ -90,10 +90,10 @@ Comparison Comparer::compare(const Case &testCase, const Replay &here) {
                         (fault->failure.kind == Kind::Assertion ||
                          fault->failure.kind == Kind::Unreachable));
   bool failedBefore = before.fails;
-  bool dependsOnMemory = isChancy(fault ? after.kind : before.kind);
-  unsigned rounds = fault && fault->failure.isExhaustion() ? 2
-                    : dependsOnMemory                      ? 10
-                                                           : 3;
+
+  unsigned rounds = fault && fault->failure.isExhaustion()       ? 2
+                    : isChancy(fault ? after.kind : before.kind) ? 10
+                                                                 : 3;
   for (unsigned round = 1;; ++round) {
     if (after.wasKilled || before.wasKilled)
       return verdict(Comparison::NotChecked);
@@ -109,10 +109,9 @@ Comparison Comparer::compare(const Case &testCase, const Replay &here) {
       return verdict(fault ? Comparison::Introduced : Comparison::Fixed);
     // Code without the sanitizer may read what an earlier use of the heap has
     // left. So both sides run in processes with the same past.
-    after = needsOwnTool ? runTool(*baseline.ownTool, testCase, fault)
-            : dependsOnMemory
-                ? ask(ownServer, testCase, {.seconds = limit, .shake = round})
-                : Trial::of(replayer.replay(testCase));
+    after = needsOwnTool
+                ? runTool(*baseline.ownTool, testCase, fault)
+                : ask(ownServer, testCase, {.seconds = limit, .shake = round});
     before =
         runBefore(testCase, fault, {.seconds = limitBefore, .shake = round});
   }

@@ -5,15 +5,11 @@
 #include "mlirfuzz/Support/Process.h"
 #include "mlirfuzz/Support/Program.h"
 #include "mlirfuzz/Support/Text.h"
-
 #include "mlirfuzz/Triage/Twin.h"
-#include "llvm/Support/Errno.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace mlirfuzz {

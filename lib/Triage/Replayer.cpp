@@ -2,10 +2,10 @@
 
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Runtime/Coverage.h"
+#include "mlirfuzz/Support/Random.h"
 #include "mlirfuzz/Support/Text.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 
-#include "mlirfuzz/Support/Random.h"
 #include "llvm/Support/Path.h"
 
 #include <sanitizer/allocator_interface.h>

@@ -3,14 +3,14 @@
 #include "Commands.h"
 
 #include "mlirfuzz/Campaign/Needs.h"
-#include "mlirfuzz/Report/Terminal.h"
-#include "mlirfuzz/Triage/Extension.h"
-
 #include "mlirfuzz/Campaign/QueueTriage.h"
 #include "mlirfuzz/Campaign/Seeds.h"
 #include "mlirfuzz/Report/GateReport.h"
 #include "mlirfuzz/Report/Report.h"
+#include "mlirfuzz/Report/Terminal.h"
 #include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Triage/Extension.h"
+
 #include "llvm/Support/FileSystem.h"
 
 namespace mlirfuzz {

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Campaign/Launch.h"
 #include "mlirfuzz/Campaign/Triager.h"
 #include "mlirfuzz/Engine/Statistics.h"
+
 #include <set>
 
 namespace mlirfuzz {

@@ -42,7 +42,7 @@ public:
   Triager(const Folder &folder, const TriageOptions &options)
       : store(folder.store()), options(options) {
     if (options.baseline)
-      comparer.emplace(*options.baseline, replayer);
+      comparer.emplace(*options.baseline);
   }
 
   /// Replays the case and stores its finding if that is new. Counts no hit.

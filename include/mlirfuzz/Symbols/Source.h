@@ -4,6 +4,7 @@
 #define MLIRFUZZ_SYMBOLS_SOURCE_H
 
 #include "mlirfuzz/Support/LLVM.h"
+
 #include "llvm/ADT/StringSet.h"
 
 namespace mlirfuzz {

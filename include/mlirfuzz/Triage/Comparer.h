@@ -12,9 +12,8 @@ namespace mlirfuzz {
 
 class Comparer {
 public:
-  Comparer(const Baseline &baseline, Replayer &replayer)
-      : baseline(baseline), replayer(replayer),
-        server({baseline.path, kServeCommand.str()}),
+  explicit Comparer(const Baseline &baseline)
+      : baseline(baseline), server({baseline.path, kServeCommand.str()}),
         ownServer({programPath(), kServeCommand.str()}) {}
 
   /// `here` is a replay of the case on this build.
@@ -36,7 +35,6 @@ private:
                   TrialRequest request);
 
   const Baseline &baseline;
-  Replayer &replayer;
   Coprocess server, ownServer;
 };
 

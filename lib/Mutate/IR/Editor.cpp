@@ -1,4 +1,5 @@
 #include "mlirfuzz/Mutate/IR/Editor.h"
+
 #include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Mutate/IR/Values.h"
 

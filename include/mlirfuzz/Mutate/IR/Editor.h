@@ -7,7 +7,6 @@
 #define MLIRFUZZ_MUTATE_IR_EDITOR_H
 
 #include "mlirfuzz/Mutate/IR/Vocabulary.h"
-
 #include "mlirfuzz/Mutate/Mutator.h"
 
 #include "mlir/IR/Builders.h"
