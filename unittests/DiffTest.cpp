@@ -106,7 +106,7 @@ TEST(Diff, ASeriesGivesBothVersionsFromEither) {
     size_t context = random.below(4);
     std::string series = diffOf(first, second, context) + "Subject: next\n" +
                          diffOf(second, third, context);
-    for (auto [text, presume] :
+    for (const auto &[text, presume] :
          {std::pair(first, Presume::Unpatched), {third, Presume::Patched}}) {
       PatchedText both = llvm::cantFail(applyTo(text, series, presume));
       ASSERT_EQ(both.before, first) << series;

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlirfuzz {
@@ -161,7 +162,7 @@ static std::string render(Writer out, const Gate &gate,
                   ? "mlirfuzz: " + count(introduced, "bug") + " introduced"
               : gap.empty() ? "mlirfuzz: no bug introduced"
                             : "mlirfuzz: not checked");
-  if (!gap.empty())
+  if (!introduced && !gap.empty())
     out.paragraph("Cause: " + out.literal(gap) + ".");
   out.bugs("Introduced:", bugsIn(findings, {Comparison::Introduced}));
   out.bugs("Introduced as a new way to an old bug, which other inputs reach "
@@ -182,9 +183,8 @@ static std::string render(Writer out, const Gate &gate,
                            " ran."));
   out.list("Ran:", describeLines(out, gate, /*ran=*/true));
   out.list("Never ran:", describeLines(out, gate, /*ran=*/false));
-  std::vector<std::string> files;
-  for (const std::string &file : gate.unfollowed)
-    files.push_back(out.code(file));
+  auto files = llvm::map_to_vector(
+      gate.unfollowed, [&](StringRef file) { return out.code(file); });
   out.list("Changed, but with no line to follow:", files);
   if (size_t number = bugsIn(findings, {Comparison::NotComparable}).size())
     out.paragraph("Not compared: " + count(number, "bug") +
