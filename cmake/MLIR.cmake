@@ -13,8 +13,10 @@ set(MLIRFUZZ_PROFILE core CACHE STRING
   "What to instrument: core, all, a list of these, dialects and libraries, or none")
 
 include(${CMAKE_CURRENT_LIST_DIR}/Source.cmake)
-find_program(MLIRFUZZ_AR NAMES llvm-ar ar HINTS ${LLVM_TOOLS_BINARY_DIR} NAMES_PER_DIR
-  NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+# The scripts also use the llvm-nm and llvm-objcopy beside it, which the MLIR under
+# test may lack.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-prog-name=llvm-ar
+  OUTPUT_VARIABLE MLIRFUZZ_AR OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 if(NOT EXISTS ${LLVM_LIBRARY_DIR}/libMLIRIR.a)
   message(FATAL_ERROR "${LLVM_LIBRARY_DIR} has no libMLIRIR.a. Build MLIR first, and "
     "without BUILD_SHARED_LIBS.")

@@ -46,7 +46,7 @@ foreach(twin IN LISTS TWINS)
   file(STRINGS ${twin}/sources.txt sources)
   foreach(source IN LISTS sources)
     name_archive()
-    execute_process(COMMAND ${here}/keep-to-itself.sh ${LLVM_TOOLS_BINARY_DIR}
+    execute_process(COMMAND ${here}/keep-to-itself.sh ${MLIRFUZZ_AR}
       ${overlay}/build/lib/${name}.a ${twin}/${name}.a COMMAND_ERROR_IS_FATAL ANY)
     string(APPEND words "\"${twin}/${name}.a\"\n")
   endforeach()

@@ -4,11 +4,11 @@
 # other code calls. That would slow it down, and a patch that merely uses another
 # such function would change how unrelated code fails.
 #
-#   keep-to-itself.sh TOOLS_FOLDER FROM TO
+#   keep-to-itself.sh LLVM_AR FROM TO
 set -euo pipefail
-tools=$1 from=$2 to=$3
+ar=$1 from=$2 to=$3
 
-"$tools/llvm-nm" --defined-only --no-sort --line-numbers "$from" |
+"${ar%ar}nm" --defined-only --no-sort --line-numbers "$from" |
   awk '$2 == "W" && !/mlir\/(test\/)?lib\// { print $3 }' >"$to.local"
-"$tools/llvm-objcopy" --remove-section=.group --localize-symbols="$to.local" "$from" "$to"
+"${ar%ar}objcopy" --remove-section=.group --localize-symbols="$to.local" "$from" "$to"
 rm "$from" "$to.local"
