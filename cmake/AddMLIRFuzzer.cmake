@@ -32,6 +32,11 @@ function(mlirfuzz_add_data name prefix)
   set(share ${prefix}/share/mlirfuzz)
   set(common ${MLIRFUZZ_PREFIX}/share/mlirfuzz)
   set(outputs "")
+  # The programs read these, so they must not run while one is being written.
+  set(definitions "")
+  if(arg_OPS)
+    set(definitions ${share}/ops/project.json)
+  endif()
   file(MAKE_DIRECTORY ${share}/ops)
   if(NOT prefix STREQUAL MLIRFUZZ_PREFIX)
     file(MAKE_DIRECTORY ${prefix}/lib/mlirfuzz)
@@ -42,7 +47,7 @@ function(mlirfuzz_add_data name prefix)
     list(APPEND outputs ${share}/dictionaries/mlir.dict)
     add_custom_command(OUTPUT ${share}/dictionaries/mlir.dict
       COMMAND ${name}-command dictionaries --out ${share}/dictionaries
-      DEPENDS ${name}-command VERBATIM)
+      DEPENDS ${name}-command ${definitions} VERBATIM)
   endif()
 
   file(STRINGS ${common}/mlir-sources.txt lines)
@@ -69,7 +74,7 @@ function(mlirfuzz_add_data name prefix)
       COMMAND ${CMAKE_COMMAND} -E rm -rf ${share}/seeds
       COMMAND $<TARGET_FILE:${name}-command> harvest ${arg_TESTS} --out ${share}/seeds
       COMMAND ${CMAKE_COMMAND} -E touch ${prefix}/seeds.stamp
-      DEPENDS ${tests} ${MLIRFUZZ_HARVEST_SOURCE}
+      DEPENDS ${tests} ${definitions} ${MLIRFUZZ_HARVEST_SOURCE}
       COMMENT "Harvesting seeds for ${name}" VERBATIM)
   else()
     file(MAKE_DIRECTORY ${share}/seeds)
