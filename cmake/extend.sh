@@ -3,10 +3,11 @@
 # instrumented. lib/Triage/Extension.cpp calls this.
 #
 #   extend.sh BASE OUT LIBRARY,... PROGRAM...
+set -euo pipefail
 base=$1 out=$2 libraries=$3
 shift 3
 # shellcheck source=cmake/twin.sh
-source "$(dirname "$0")/twin.sh"
+source "${0%/*}/twin.sh"
 
 [[ -d $share/source/mlir/lib ]] ||
   fail "this build lacks MLIR's source; build again with -DMLIRFUZZ_LLVM_SOURCE_DIR=DIR"

@@ -6,9 +6,10 @@
 #
 # In each twin, changed/ has the files that differ from the tree SOURCE, and
 # sources.txt lists those to compile.
+set -euo pipefail
 base=$1 source=$2 before=$3 after=$4
 # shellcheck source=cmake/twin.sh
-source "$(dirname "$0")/twin.sh"
+source "${0%/*}/twin.sh"
 check_tools "" mlirfuzz mlirfuzz-libfuzzer
 
 exec 4>"$before/build.lock"

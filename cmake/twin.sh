@@ -3,7 +3,6 @@
 # folders in the cache whose programs have more objects linked in.
 #
 # Progress goes to standard error. If a script fails, standard output says why.
-set -euo pipefail
 share=${base:?}/share/mlirfuzz
 exec 3>&1 1>&2
 
