@@ -73,13 +73,13 @@ static void addIncluders(std::set<std::string> &files, StringRef tree) {
   std::vector<std::string> headers;
   llvm::copy_if(files, std::back_inserter(headers),
                 [](StringRef file) { return !file.ends_with(".cpp"); });
+  if (headers.empty())
+    return;
   std::multimap<std::string, std::string> includers;
   for (StringRef folder : {"mlir/lib", "mlir/test/lib"})
     for (StringRef onDisk :
-         headers.empty()
-             ? std::vector<std::string>()
-             : llvm::expectedToOptional(listFiles(joinPath(tree, folder)))
-                   .value_or(std::vector<std::string>())) {
+         llvm::expectedToOptional(listFiles(joinPath(tree, folder)))
+             .value_or(std::vector<std::string>())) {
       std::string text =
           llvm::expectedToOptional(readFile(onDisk)).value_or("");
       StringRef file = onDisk.drop_front(tree.size()).ltrim('/');

@@ -163,17 +163,19 @@ Generator::Generator(const Target &target, const Settings &settings,
 Generator::~Generator() = default;
 
 std::string Generator::next(StringRef parent, uint64_t randomSeed) {
-  Steering::Move move{parent.str()};
-  if (Random random(~randomSeed); steering)
-    move = steering->next(random);
+  auto bytesOf = [](const Reply<std::string> &reply) {
+    return reply.answer.value_or(reply.salvaged);
+  };
+  if (!steering)
+    return bytesOf(sandbox.call(2 * target.timeLimit(parent), &Mutating::next,
+                                parent, randomSeed));
+  Random random(~randomSeed);
+  Steering::Move move = steering->next(random);
   if (move.seed)
     return mutating->restrict(move.seed->testCase);
-  double seconds = 2 * target.timeLimit(move.parent);
-  Reply<std::string> reply =
-      steering ? sandbox.call(seconds, &Mutating::vary, move.parent, randomSeed,
-                              move.shrinks)
-               : sandbox.call(seconds, &Mutating::next, parent, randomSeed);
-  return reply.answer.value_or(reply.salvaged);
+  return bytesOf(sandbox.call(2 * target.timeLimit(move.parent),
+                              &Mutating::vary, move.parent, randomSeed,
+                              move.shrinks));
 }
 
 } // namespace mlirfuzz
