@@ -99,7 +99,7 @@ function(add_mlir_fuzzer name)
     set(arg_PREFIX ${CMAKE_BINARY_DIR}/${name})
   endif()
   if(NOT arg_TARGETS)
-    set(arg_TARGETS parser verifier passes)
+    set(arg_TARGETS parser verifier passes wrong-code)
   endif()
 
   set(copies "")

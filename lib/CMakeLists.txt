@@ -19,8 +19,8 @@ target_link_options(MLIRFuzzRuntime INTERFACE
   LINKER:--wrap=__sanitizer_cov_8bit_counters_init,--wrap=__sanitizer_cov_pcs_init)
 
 # One library a folder, the lowest first. Each may use only those before it.
-set(layers Support Internals Case Fault Execute Intake Sandbox Symbols Mutate Engine
-  Triage Reduce Campaign Report Harness)
+set(layers Support Internals Case Fault Interpret Refine Execute Intake Sandbox Symbols
+  Mutate Engine Triage Reduce Campaign Report Harness)
 set(entry_points Harness/LibFuzzer.cpp Harness/AFL.cpp Harness/AFLMutator.cpp)
 
 # MLIR's functions that Internals/Hooks.cpp stands in for.

@@ -1,6 +1,7 @@
 #include "Overlay.h"
 
 #include "mlirfuzz/Report/Report.h"
+#include "mlirfuzz/Support/CppName.h"
 #include "mlirfuzz/Symbols/Source.h"
 #include "mlirfuzz/Triage/Diagnose.h"
 #include "mlirfuzz/Triage/Ranking.h"

@@ -10,6 +10,7 @@
 #include "mlirfuzz/Internals/PrivateState.h"
 #include "mlirfuzz/Internals/Versions.h"
 #include "mlirfuzz/Internals/Wording.h"
+#include "mlirfuzz/Support/CppName.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Program.h"

@@ -2,7 +2,9 @@
 
 #include "mlirfuzz/Campaign/Triager.h"
 #include "mlirfuzz/Case/Tokens.h"
+#include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/StockRunner.h"
 
 #include <set>
 
@@ -30,7 +32,7 @@ static std::string mainDialect(const Finding &finding) {
 /// blamed and the canonicalizer fails alike, the cause is in that shared code.
 static std::string idUnderCanonicalize(Case testCase, const Fault &fault,
                                        Replayer &replayer) {
-  if (fault.blame.sort != Culprit::Pass ||
+  if (fault.blame.sort != Culprit::Pass || fault.isWrongCode() ||
       fault.activity.pass == "canonicalize")
     return "";
   testCase.pipeline.steps = {{"canonicalize"}};
@@ -63,10 +65,25 @@ static void recordContents(Finding &finding, const Case &testCase,
     finding.dialect = mainDialect(finding);
 }
 
+Error Triager::showWithRunner(Finding &finding, const Case &testCase) {
+  const RunnerTest &test = finding.fault.test;
+  if (!finding.fault.isWrongCode())
+    return Error::success();
+  finding.runner = runRunnerTest(test, testCase.pipeline,
+                                 options.baseline && options.baseline->ownTool
+                                     ? *options.baseline->ownTool
+                                     : options.tools.front());
+  return test.program.empty()
+             ? Error::success()
+             : writeFile(store.path(finding.id, Store::kRunnerTest),
+                         renderRunnerTest(test, testCase.pipeline));
+}
+
 Error Triager::reduce(Finding &finding, Case &testCase) {
   if (!reducer)
     reducer.emplace();
   double start = now();
+  auto following = replayer.follow(finding.fault);
   Replay replay = replayer.replay(testCase);
   if (replay.wasKilled)
     return Error::success();
@@ -90,7 +107,8 @@ Error Triager::reduce(Finding &finding, Case &testCase) {
     finding.fault = fault;
     finding.reduced.idUnderCanonicalize =
         idUnderCanonicalize(testCase, fault, replayer);
-    if (Error error = store.saveStack(finding.id, fault.log))
+    if (Error error = store.saveStack(finding.id, fault.log);
+        error || (error = showWithRunner(finding, testCase)))
       return error;
   } else if (finding.origin.foundWith == finding.mark.checkedWith) {
     // If its case has changed, or an assertion is gone, that is why it does not
@@ -130,12 +148,14 @@ Error Triager::finish(StringRef id) {
     llvm::erase_if(finding->tools, [&](const ToolResult &result) {
       return tool.isSourceOf(result);
     });
-    finding->tools.push_back(tool.confirm(*testCase, finding->fault));
+    finding->tools.push_back(finding->fault.isWrongCode()
+                                 ? tool.checkResults(*testCase, replayer)
+                                 : tool.confirm(*testCase, finding->fault));
   }
   if (options.main && !options.main->hasJudged(*finding))
     finding->onMain = options.main->judge(
         *finding, *testCase, store.loadCase(*finding, Store::Original),
-        options.tools.front());
+        options.tools.front(), replayer);
   return store.update(id, [&](Finding &stored) {
     // These may have changed meanwhile.
     std::tie(finding->hits, finding->mark, finding->formerId) =

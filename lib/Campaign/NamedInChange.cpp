@@ -92,7 +92,7 @@ static std::set<std::string> targetsFor(StringRef file, StringRef code) {
 
     return targets;
   }
-  targets.emplace("passes");
+  targets.insert({"passes", "wrong-code"});
   auto has = [&](std::initializer_list<StringRef> words) {
     return llvm::any_of(words,
                         [&](StringRef word) { return code.contains(word); });

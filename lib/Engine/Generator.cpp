@@ -103,11 +103,17 @@ Generator::Mutating::Mutating(const Target &target, const Settings &settings,
     context.focus = focusFor(target, settings.focus);
     workspace.prepareFor(llvm::cantFail(target.decode("")));
   }
+  if (target.checksResults)
+    context.focus = focusOnPrograms(context.focus, workspace.context());
   if (aim) {
     context.focus.ops = aim->ops;
     context.focus.isAimed = true;
   }
   exitOnError(loadSeeds(seeds, target, settings));
+  if (target.checksResults)
+    seeds.dropIf([](const Seed &seed) {
+      return !llvm::all_of(seed.ops, isPartOfPrograms);
+    });
   seeds.finish(context.focus);
   mutator = target.makeMutator(context);
   // What is made on first use would be made again after each crash.

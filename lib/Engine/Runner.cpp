@@ -85,20 +85,27 @@ RunResult Runner::Running::run(StringRef input) {
   };
   auto afterPasses = [&](mlir::Operation *root) {
     ArrayRef<PassStep> steps = testCase->pipeline.steps;
-    result.wantsAudit =
-        steps.size() == 1 && bringsUndeclaredDialect(steps[0], before, root);
+    result.wantsAudit = !target.checksResults && steps.size() == 1 &&
+                        bringsUndeclaredDialect(steps[0], before, root);
   };
   if (!target.passesUnderTest || aim)
     llvm::fill(coverageCounters(), 0);
   watchReturnedFrames(!target.passesUnderTest);
-  Outcome outcome = execute(
-      workspace, *testCase,
-      {/*useCache=*/false, !target.passesUnderTest, beforePasses, afterPasses});
+  Outcome outcome =
+      execute(workspace, *testCase,
+              {/*useCache=*/false, !target.passesUnderTest, beforePasses,
+               afterPasses, /*keepOutput=*/false,
+               target.checksResults ? Scrutiny::Quick : Scrutiny::None});
+  result.wasCompared = outcome.results.agreements ||
+                       (outcome.fault && outcome.fault->isWrongCode());
   result.stage = outcome.stage;
-  if (outcome.fault) {
-    result.type = RunResult::BrokenPromise;
-    result.key = {llvm::xxh3_64bits(outcome.fault->failure.generalMessage),
-                  llvm::xxh3_64bits(outcome.fault->signature)};
+  if (const std::optional<Fault> &fault = outcome.fault) {
+    result.type =
+        fault->isWrongCode() ? RunResult::WrongCode : RunResult::BrokenPromise;
+    result.key = {llvm::xxh3_64bits(fault->isWrongCode()
+                                        ? fault->blame.culprit
+                                        : fault->failure.generalMessage),
+                  llvm::xxh3_64bits(fault->signature)};
   }
   if (outcome.fault ? aim != nullptr
                     : !target.passesUnderTest || outcome.stage >= Stage::Pass)

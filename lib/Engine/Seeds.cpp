@@ -38,8 +38,9 @@ Error loadSeeds(SeedPool &seeds, const Target &target,
   std::vector<std::string> names;
   Error error = readJSON(settings.droppedSeeds, names);
   llvm::StringSet<> dropped(llvm::from_range, names);
-  seeds.drop(
-      [&](const Case &seed) { return dropped.contains(nameOfSeed(seed)); });
+  seeds.dropIf([&](const Seed &seed) {
+    return dropped.contains(nameOfSeed(seed.testCase));
+  });
   return error;
 }
 

@@ -93,6 +93,16 @@ int64_t Worker::report(const RunResult &result, StringRef input,
   return ++hitsOfPlace[result.key.place];
 }
 
+static double worthOf(RunResult::Type fault, const Target &target) {
+  // Other targets find crashes faster.
+  if (target.checksResults)
+    return fault == RunResult::WrongCode ? 1 : 0;
+  // Maintainers care less for faults that do not crash, which are plentiful.
+  return fault == RunResult::Crash           ? 1
+         : fault == RunResult::BrokenPromise ? 0.2
+                                             : 0;
+}
+
 Worker::Result Worker::run(StringRef input) {
   // Engines start with an empty input, which tests nothing.
   if (input.trim().empty())
@@ -109,11 +119,9 @@ Worker::Result Worker::run(StringRef input) {
 
   // The time since the last run includes the mutation.
   double seconds = unlessPaused(now() - lastRun);
-  // Maintainers care less for faults that do not crash, which are plentiful.
-  double worth = result.type == RunResult::Crash           ? 1
-                 : result.type == RunResult::BrokenPromise ? 0.2
-                                                           : 0;
-  Feedback feedback{seconds, isValid, isNewCoverage, isNewFault ? worth : 0};
+  Feedback feedback{seconds, isValid, isNewCoverage,
+                    isNewFault ? worthOf(result.type, runner.target) : 0,
+                    result.wasCompared};
   if (runner.aim) {
     approach.traits = std::move(result.traits);
     approach.hasFault = result.hasFault();
@@ -126,6 +134,7 @@ Worker::Result Worker::run(StringRef input) {
   generator.learn(feedback);
   ++statistics.inputs;
   statistics.valid += isValid;
+  statistics.compared += result.wasCompared;
   statistics.ops += result.ops;
   statistics.seconds += seconds;
   statistics.mutationSeconds += std::min(seconds, started - lastRun);
@@ -133,7 +142,7 @@ Worker::Result Worker::run(StringRef input) {
     statistics.secondsOnKnownFaults += seconds;
 
   if (result.wantsAudit ||
-      (isNewCoverage &&
+      (isNewCoverage && !runner.target.checksResults &&
        statistics.auditSeconds < kAuditShare * statistics.seconds)) {
     double start = now();
     if (RunResult audit = runner.audit(input);

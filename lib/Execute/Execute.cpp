@@ -94,6 +94,24 @@ static Outcome translate(Workspace &workspace, const Case &testCase,
   return outcome;
 }
 
+static Outcome checkForeign(Workspace &workspace, const Case &testCase,
+                            Operation *input, StringRef text) {
+  // What goes wrong from here on is no fault of the case.
+  probe() = {Stage::Oracle};
+  probe().oracle = kWrongCodeOracle;
+  Outcome outcome{Stage::Done};
+  if (OwnedOp output = workspace.parse(text);
+      output && succeeded(verify(*output)))
+    outcome.fault = describeWrongCodeOracle().check(
+        {workspace, testCase, *output, nullptr, nullptr, nullptr, input,
+         Scrutiny::WithoutBisecting, &outcome.results, /*isForeign=*/true});
+  else
+    outcome.results = {.wasAsked = true,
+                       .gap = "this build cannot read its output: " +
+                              workspace.takeError().message};
+  return outcome;
+}
+
 Outcome execute(Workspace &workspace, const Case &testCase,
                 const ExecuteOptions &options) {
   probe() = {};
@@ -115,6 +133,12 @@ Outcome execute(Workspace &workspace, const Case &testCase,
     if (Outcome outcome = applyOracles({workspace, testCase, *root}, {});
         outcome.fault)
       return outcome;
+  OwnedOp input = options.scrutiny == Scrutiny::None ||
+                          pipeline.steps.empty() || pipeline.translation
+                      ? nullptr
+                      : root->clone();
+  if (options.foreignOutput)
+    return checkForeign(workspace, testCase, *input, *options.foreignOutput);
   if (options.beforePasses)
     options.beforePasses(*root);
   if (!pipeline.steps.empty() && failed(workspace.runPasses(pipeline, *root))) {
@@ -135,11 +159,15 @@ Outcome execute(Workspace &workspace, const Case &testCase,
     if (printed.empty() && pipeline.has(Pipeline::EmitBytecode))
       return {Stage::Print, workspace.takeError().message};
   }
-  Outcome outcome = pipeline.translation
-                        ? translate(workspace, testCase, *root)
-                        : applyOracles({workspace, testCase, *root},
-                                       {Stage::Done, "", "", std::nullopt,
-                                        std::move(printed)});
+  ResultCheck results;
+  Outcome outcome =
+      pipeline.translation
+          ? translate(workspace, testCase, *root)
+          : applyOracles(
+                {workspace, testCase, *root, nullptr, nullptr, nullptr, *input,
+                 options.scrutiny, &results},
+                {Stage::Done, "", "", std::nullopt, std::move(printed)});
+  outcome.results = std::move(results);
   if (!options.keepOutput)
     outcome.output.clear();
   if (outcome.stage == Stage::Done)

@@ -137,8 +137,13 @@ Workspace::buildPassManager(const Pipeline &pipeline, Operation *root) {
   return manager;
 }
 
+static void enterPasses() {
+  if (!rewriteHook)
+    probe() = {Stage::Pass};
+}
+
 LogicalResult Workspace::run(PassManager *manager, Operation *root) {
-  probe() = {Stage::Pass};
+  enterPasses();
   insidePassManager = true;
   LogicalResult result = manager ? manager->run(root) : failure();
   insidePassManager = false;
@@ -150,7 +155,7 @@ LogicalResult Workspace::run(PassManager *manager, Operation *root) {
 }
 
 LogicalResult Workspace::runPasses(const Pipeline &pipeline, Operation *root) {
-  probe() = {Stage::Pass};
+  enterPasses();
   if (!isReused() || !isa<ModuleOp>(root))
     return run(buildPassManager(pipeline, root).get(), root);
   // Collecting the canonicalizer's patterns takes longer than running them, so
@@ -179,6 +184,7 @@ bool Workspace::recover() {
   // Scoped handlers on the abandoned stack are still registered.
   eraseHandlersAfter(mlirContext.getDiagEngine(), lastHandler);
   takeRefusal();
+  rewriteHook = nullptr;
   return std::exchange(probe(), {Stage::Done}).stage != Stage::Setup;
 }
 

@@ -74,7 +74,12 @@ static void watchPattern(function_ref<void()> run,
 }
 
 void runWithProbe(function_ref<void()> run, const tracing::Action &action) {
-  if (isa<ApplyPatternAction>(action))
+  if (rewriteHook && isa<ApplyPatternAction>(action))
+    rewriteHook(*cast<Operation *>(action.getContextIRUnits().front()), &action,
+                run);
+  else if (rewriteHook)
+    run();
+  else if (isa<ApplyPatternAction>(action))
     watchPattern(run, action);
   else if (const auto *pass = dyn_cast<PassExecutionAction>(&action))
     watchPass(run, pass->getPass().getArgument());
@@ -87,6 +92,11 @@ void runWithProbe(function_ref<void()> run, const tracing::Action &action) {
 /// folding one is how its value is read.
 static LogicalResult watchFold(Operation &op,
                                function_ref<LogicalResult()> run) {
+  if (rewriteHook && !op.hasTrait<OpTrait::ConstantLike>()) {
+    LogicalResult result = failure();
+    rewriteHook(op, nullptr, [&] { result = run(); });
+    return result;
+  }
   Probe &current = probe();
   Probe outer = current;
   bool isInner = current.pattern || current.insideFolder ||

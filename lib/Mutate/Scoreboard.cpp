@@ -4,6 +4,8 @@ namespace mlirfuzz {
 
 /// Crashes are the goal; coverage is only the way there.
 static constexpr double kCrashReward = 100;
+/// Most passes have no counters. That they change a program is all that shows.
+static constexpr double kComparisonReward = 0.3;
 /// Each arm starts as if it had earned its group's rate for this long, so that
 /// one lucky input does not decide its weight.
 static constexpr double kPriorSeconds = 0.3;
@@ -47,7 +49,7 @@ void Scoreboard::use(Arm arm) {
 }
 
 void Scoreboard::settle(const Feedback &feedback) {
-  auto [seconds, valid, newCoverage, newFault] = feedback;
+  auto [seconds, valid, newCoverage, newFault, wasCompared] = feedback;
   for (Arm arm :
        ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))
     for (Row *row : {&counts->rows[arm], &counts->totals[arms[arm].first]}) {
@@ -57,7 +59,8 @@ void Scoreboard::settle(const Feedback &feedback) {
       }
       row->coverage += newCoverage;
       row->crashes += newFault > 0;
-      row->recentReward += newCoverage + kCrashReward * newFault;
+      row->recentReward += newCoverage + kCrashReward * newFault +
+                           kComparisonReward * wasCompared;
       row->recentSeconds += seconds;
       row->seconds += seconds;
     }

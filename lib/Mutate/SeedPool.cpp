@@ -13,8 +13,10 @@ using namespace mlir;
 namespace mlirfuzz {
 
 bool Focus::allowsPass(StringRef name) const {
-  return passes.empty() ? (isAimed || !isTestPass(name)) && !isUnsafePass(name)
-                        : llvm::is_contained(passes, name);
+  return passes.empty()
+             ? (isAimed || !isTestPass(name)) && !isUnsafePass(name) &&
+                   !unwantedPasses.contains(name)
+             : llvm::is_contained(passes, name);
 }
 
 bool passNamesDialect(StringRef pass, StringRef dialect) {

@@ -84,6 +84,7 @@ Case Reducer::reduce(Case testCase, Test test, bool byText, double seconds) {
 
 Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer,
                      Test alsoHolds) {
+  auto following = replayer.follow(fault);
   // Each attempt that still hangs takes its whole time limit.
   bool isSlow = fault.failure.isExhaustion();
   double limit = isSlow ? 0.2 : hangSeconds(testCase) / 16;

@@ -74,7 +74,12 @@ std::string renderMarkdown(const ReportEntry &entry,
        << "\n\n";
   if (!finding.excerpt.empty())
     os << block("cpp", finding.excerpt);
-  os << block("console", entry.stack) << "## Related issues\n\n";
+  os << block("console", entry.stack);
+  if (!finding.runner.detail.empty())
+    os << "## Stand-alone test\n\n"
+       << literal(finding.runner.detail) << ".\n\n"
+       << (entry.test.empty() ? "" : block("mlir", entry.test));
+  os << "## Related issues\n\n";
   if (!finding.mark.url.empty())
     os << "- " << code(finding.mark.url) << "\n";
   for (const Finding *other : related)

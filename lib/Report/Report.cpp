@@ -27,6 +27,11 @@ static std::string commandThatWrites(const Case &testCase, StringRef file) {
 ReportEntry ReportEntry::load(const Store &store, Finding finding) {
   ReportEntry entry{std::move(finding)};
   entry.stack = printable(store.loadStack(entry.finding.id));
+  if (entry.finding.fault.isWrongCode() && entry.finding.reduced.isDone)
+    entry.test = printable(
+        llvm::expectedToOptional(
+            readFile(store.path(entry.finding.id, Store::kRunnerTest)))
+            .value_or(""));
   Store::Which which = Store::Reduced;
   std::optional<Case> testCase;
   if (entry.finding.reduced.isDone)
@@ -64,6 +69,8 @@ std::vector<std::string> tagsOf(const Finding &finding) {
     tags.emplace_back(finding.onMain.tag());
   for (auto [holds, tag] :
        {std::pair(!finding.fault.activity.hadValidInput(), "invalid IR"),
+        {finding.runner.state == RunnerResult::Shows, "shown by mlir-runner"},
+        {finding.fault.isDisputed(), "disputed"},
         {finding.isTestOnly, "test-only"},
         {finding.isFlaky(), "flaky"}})
     if (holds)
@@ -85,6 +92,7 @@ static Expected<std::string> renderHTML(ArrayRef<ReportEntry> entries,
     row["reproducer"] = entry.reproducer;
     row["command"] = entry.command;
     row["stack"] = entry.stack;
+    row["test"] = entry.test;
     row["on_main"] = describeMain(entry.finding);
     row["tags"] = tagsOf(entry.finding);
   }

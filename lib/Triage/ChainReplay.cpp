@@ -41,6 +41,9 @@ std::string ChainReplay::whatRan(StringRef file) const {
   if (!calls.empty())
     text = "  ran: " + oneLine(toShell(calls, shellQuote(file))) +
            "  # threads are off\n";
+  if (std::string results = last.results.summary();
+      !results.empty() && !last.fault)
+    text += "  results: " + oneLine(results) + "\n";
   if (!prebuilt.empty())
     text += "  left out: the assertions in " + llvm::join(prebuilt, ", ") +
             ": not instrumented\n";

@@ -12,13 +12,14 @@ ArrayRef<StringRef> namesOf(Comparison::State) {
   return names;
 }
 
-/// `fault` is what the case has on this build's mlirfuzz.
-static Trial runTool(const ExternalTool &tool, const Case &testCase,
-                     const std::optional<Fault> &fault) {
+Trial Comparer::runTool(const ExternalTool &tool, const Case &testCase,
+                        const std::optional<Fault> &fault) const {
   if (Error error = tool.checkHasPasses(testCase.pipeline))
     return {.summary = "not run: " + toString(std::move(error))};
   ToolResult result =
-      tool.run(testCase, fault ? fault->activity : Activity()).result;
+      fault && fault->isWrongCode()
+          ? tool.checkResults(testCase, replayer)
+          : tool.run(testCase, fault ? fault->activity : Activity()).result;
   // Invalid output shows as an error of the verifier.
   constexpr size_t enough = 60;
   bool showsFault =
@@ -26,7 +27,8 @@ static Trial runTool(const ExternalTool &tool, const Case &testCase,
       !fault->failure.generalMessage.empty() &&
       generalizeMessage(result.detail)
           .starts_with(fault->failure.generalMessage.substr(0, enough));
-  return {showsFault || result.verdict == Verdict::Crashes ||
+  return {showsFault || result.verdict == Verdict::MakesWrongCode ||
+              result.verdict == Verdict::Crashes ||
               result.verdict == Verdict::Hangs,
           result.verdict == Verdict::NotChecked, result.summary()};
 }

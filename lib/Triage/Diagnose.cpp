@@ -1,4 +1,5 @@
 #include "mlirfuzz/Triage/Diagnose.h"
+#include "mlirfuzz/Support/CppName.h"
 
 #include "CrashLog.h"
 

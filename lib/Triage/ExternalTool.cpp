@@ -174,10 +174,42 @@ ToolResult ExternalTool::confirm(const Case &testCase,
       std::tie(total.verdict, total.detail) =
           std::tie(next.verdict, next.detail);
   }
-  total.tool = label;
-  total.path = path;
-  total.time = secondsSince1970();
-  return total;
+  return sign(std::move(total));
+}
+
+ToolResult ExternalTool::sign(ToolResult result) const {
+  result.tool = label;
+  result.path = path;
+  result.time = secondsSince1970();
+  return result;
+}
+
+ToolResult ExternalTool::checkResults(const Case &testCase,
+                                      Replayer &replayer) const {
+  ToolResult result;
+  // Between versions, an op may change its attributes or its syntax.
+  for (unsigned form : {unsigned(Pipeline::PrintGeneric), 0U}) {
+    Case printing = testCase;
+    printing.pipeline.flags =
+        (printing.pipeline.flags &
+         ~(Pipeline::PrintGeneric | Pipeline::EmitBytecode)) |
+        form;
+    printing.pipeline.outputOptions.clear();
+    Run run = runCalls(printing.commandLine(), testCase, KeepOutput);
+    if ((result = run.result).verdict != Verdict::Passes)
+      break;
+    Replay replay = replayer.checkOutput(testCase, run.output);
+    result.verdict = replay.fault               ? Verdict::MakesWrongCode
+                     : replay.results.isClean() ? Verdict::Passes
+                                                : Verdict::NotChecked;
+    result.detail =
+        printable(replay.fault               ? replay.fault->failure.message
+                  : replay.results.isClean() ? replay.results.summary()
+                                             : replay.results.gap);
+    if (result.verdict != Verdict::NotChecked)
+      break;
+  }
+  return sign(std::move(result));
 }
 
 bool ExternalTool::isSourceOf(const ToolResult &result) const {

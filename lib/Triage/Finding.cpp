@@ -13,8 +13,11 @@ ArrayRef<StringRef> namesOf(Status) {
   return names;
 }
 
-/// The target whose job a fault at `stage` is.
-static StringRef targetFor(Stage stage, const Case &testCase) {
+/// The target whose job `fault` is.
+static StringRef targetFor(const Fault &fault, const Case &testCase) {
+  if (fault.isWrongCode())
+    return "wrong-code";
+  Stage stage = fault.activity.stage;
   if (stage == Stage::Translate && testCase.pipeline.translation)
     return infoOf(*testCase.pipeline.translation).exporting.target;
   const FormatInfo &info = infoOf(testCase.format);
@@ -38,7 +41,7 @@ Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
                        StringRef(fault.blame.file).starts_with("mlir/test/");
   finding.origin = std::move(origin);
   if (finding.origin.target.empty())
-    finding.origin.target = targetFor(fault.activity.stage, testCase);
+    finding.origin.target = targetFor(fault, testCase);
   finding.origin.foundWith = finding.mark.checkedWith = mlirVersion();
   llvm::append_range(finding.origin.libraries, extraLibraries());
   if (fuzzesMain())

@@ -50,6 +50,7 @@ struct Stored {
     visit("id_under_canonicalize", finding.reduced.idUnderCanonicalize);
     visit("contradiction", finding.reduced.definitionMismatch);
     visit("tool_results", finding.tools);
+    visit("runner", finding.runner);
     visit("main", finding.onMain);
     visit("baseline", finding.comparison);
     visit("status", finding.mark.status);

@@ -162,6 +162,11 @@ static Keys sharedSyntax(const Finding &finding) {
                fault.activity.form, fault.blame.failureKey);
 }
 
+/// One pattern, fold or pass makes wrong code, of whichever form.
+static Keys sameRewrite(const Finding &finding) {
+  return keyIf(finding.fault.isWrongCode(), finding.fault.blame.culprit);
+}
+
 static Keys gainedInstrumentation(const Finding &finding) {
   return finding.formerId.empty() ? Keys{finding.id}
                                   : Keys{finding.id, finding.formerId};
@@ -174,6 +179,7 @@ ArrayRef<GroupingRule> groupingRules() {
       {"unchecked-size", uncheckedSize, /*isFinal=*/true},
       {"definition-mismatch", definitionMismatch, /*isFinal=*/true},
       {"like-canonicalize", likeCanonicalize},
+      {"same-rewrite", sameRewrite, /*isFinal=*/true},
       {"broken-utility", brokenUtility},
       {"verifier-call", verifierCall},
       {"same-line", sameLine},

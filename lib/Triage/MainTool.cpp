@@ -124,6 +124,7 @@ OnMain MainTool::judgeAsItIs(const Finding &finding,
     return {fault.failure.isExhaustion() ? OnMain::Live : OnMain::NotChecked,
             "it does not end there"};
   case Verdict::NotChecked:
+  case Verdict::MakesWrongCode:
     return {OnMain::NotChecked, result.detail};
   case Verdict::Passes:
     break;
@@ -194,14 +195,42 @@ OnMain MainTool::judgeAnyForm(const Finding &finding, const Case &testCase,
   return first;
 }
 
+OnMain MainTool::judgeWrongCode(const Finding &finding, const Case &testCase,
+                                Replayer &replayer) const {
+  if (Error error = tool.checkHasPasses(testCase.pipeline))
+    return {OnMain::NoLongerParses, toString(std::move(error))};
+  ToolResult result = tool.checkResults(testCase, replayer);
+  const ToolResult *stock = finding.stockResult();
+  switch (result.verdict) {
+  case Verdict::MakesWrongCode:
+    return {OnMain::Live, "it makes wrong code there: " + result.detail};
+  case Verdict::Passes:
+    if (stock && stock->verdict == Verdict::MakesWrongCode)
+      return {OnMain::Fixed, "results: " + result.detail};
+    return {OnMain::NotChecked, "the output of a stock tool does not show it"};
+  case Verdict::Rejects:
+    return {findEarlyStop({Stage::Pass}, testCase, tool.run(testCase).log)
+                .value_or(OnMain::Fixed),
+            "it fails cleanly there: " + result.detail};
+  default:
+    return {OnMain::NotChecked, result.verdict == Verdict::NotChecked
+                                    ? result.detail
+                                    : result.summary()};
+  }
+}
+
 OnMain MainTool::judge(const Finding &finding, const Case &reduced,
                        const std::optional<Case> &original,
-                       const ExternalTool &stock) const {
-  OnMain verdict = judgeAnyForm(finding, reduced, stock);
+                       const ExternalTool &stock, Replayer &replayer) const {
+  auto judgeCase = [&](const Case &testCase) {
+    return finding.fault.isWrongCode()
+               ? judgeWrongCode(finding, testCase, replayer)
+               : judgeAnyForm(finding, testCase, stock);
+  };
+  OnMain verdict = judgeCase(reduced);
   // A fix may cover the reduced case and miss the original.
   if (verdict.isGone() && original)
-    if (OnMain other = judgeAnyForm(finding, *original, stock);
-        other.state == OnMain::Live)
+    if (OnMain other = judgeCase(*original); other.state == OnMain::Live)
       verdict = {OnMain::Live, "only with the original case; " + other.detail};
   verdict.revision = revision;
   return verdict;

@@ -18,6 +18,8 @@ static int64_t scoreOf(const Finding &finding) {
   score -= finding.isFlaky() ? 15 : 0;
   score -= std::min<int64_t>(finding.reduced.ops / 4, 8);
   // Each of these outweighs all of the above.
+  if (fault.isDisputed())
+    return score + 150;
   bool unverified = !fault.activity.hadValidInput() ||
                     finding.original.pipeline.has(Pipeline::NoVerifyEach);
   return score + (isDeepNesting(finding) ? 100
@@ -31,14 +33,24 @@ static int64_t tierOnMain(const Finding &finding) {
   if (finding.onMain.isGone())
     return -1000;
   return finding.onMain.state == OnMain::Live && !finding.isTestOnly &&
-                 !isDeepNesting(finding)
+                 !finding.fault.isDisputed() && !isDeepNesting(finding)
              ? 1000
              : 0;
 }
 
-/// And this outweighs that.
+/// A wrong value that mlir-runner has shown outweighs any crash, live on main
+/// or not.
+static int64_t tierOfWrongValue(const Finding &finding) {
+  return finding.runner.state == RunnerResult::Shows &&
+                 finding.fault.activity.form == "value" &&
+                 !finding.isTestOnly && !finding.onMain.isGone()
+             ? 1200
+             : 0;
+}
+
+/// And this outweighs all that.
 static int64_t tierOfChange(const Finding &finding) {
-  return finding.comparison.concernsChange() ? 3000 : 0;
+  return finding.comparison.concernsChange() ? 5000 : 0;
 }
 
 double worthOf(const Finding &finding) {
@@ -48,8 +60,8 @@ double worthOf(const Finding &finding) {
 
 void rankFindings(std::vector<Finding> &findings) {
   for (Finding &finding : findings)
-    finding.rank.score =
-        scoreOf(finding) + tierOnMain(finding) + tierOfChange(finding);
+    finding.rank.score = scoreOf(finding) + tierOnMain(finding) +
+                         tierOfWrongValue(finding) + tierOfChange(finding);
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
     return std::tuple(!a.isOpen(), -a.rank.score, StringRef(a.id)) <
            std::tuple(!b.isOpen(), -b.rank.score, StringRef(b.id));

@@ -26,6 +26,7 @@ Recheck Recheck::run(const Finding &finding, const Case &testCase,
                      Replayer &replayer) {
   const Fault &fault = finding.fault;
   const Blame &blame = fault.blame;
+  auto following = replayer.follow(fault);
   int attempts = finding.missedReplay                           ? 10
                  : fault.failure.symptom == Symptom::BadPointer ? 3
                                                                 : 1;
@@ -36,8 +37,19 @@ Recheck Recheck::run(const Finding &finding, const Case &testCase,
   // An edit of the blamed function changes the id, but mends nothing.
   if (replay.fault)
     return {Live, replay.shows(finding.id) ? "" : "now: " + replay.summary()};
-  if (!comesAsFar(replay, fault.activity, testCase))
+  // A pass that refuses the input makes no wrong code of it.
+  if (!comesAsFar(replay,
+                  fault.isWrongCode()
+                      ? Activity{Stage::Pass, fault.activity.pass}
+                      : fault.activity,
+                  testCase))
     return {Stale, replay.summary()};
+  if (fault.isWrongCode()) {
+    bool isFixed = replay.stage != Stage::Done || replay.results.isClean();
+    return {isFixed ? Fixed : NotCheckable,
+            replay.stage == Stage::Done ? "results: " + replay.results.summary()
+                                        : replay.summary()};
+  }
   if (finding.missedReplay)
     return {NotCheckable, "it is flaky, so ten good runs prove nothing"};
 

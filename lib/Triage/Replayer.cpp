@@ -58,13 +58,19 @@ struct Replayer::Answer {
 
 class Replayer::Fresh : public Service {
 public:
-  Answer run(const Case &testCase, bool keepOutput) {
-    Outcome outcome = executeAlone(testCase, keepOutput);
+  Answer run(const Case &testCase, bool keepOutput, Scrutiny scrutiny) {
+    Outcome outcome = executeAlone(
+        testCase, {.keepOutput = keepOutput, .scrutiny = scrutiny});
     bool leaks = !outcome.fault && __lsan_do_recoverable_leak_check();
     return {std::move(outcome), leaks};
   }
 
-  Answer runShaken(const Case &testCase, unsigned shake) {
+  Answer checkOutput(const Case &testCase, StringRef output) {
+    return {executeAlone(
+        testCase, {.scrutiny = Scrutiny::Full, .foreignOutput = output})};
+  }
+
+  Answer runShaken(const Case &testCase, unsigned shake, Scrutiny scrutiny) {
     Random random(shake);
     std::vector<std::string> clutter(shake ? random.below(2000) : 0);
     for (std::string &piece : clutter)
@@ -74,7 +80,7 @@ public:
     clutter.resize(clutter.size() / 2);
     if (shake)
       __sanitizer_purge_allocator();
-    return run(testCase, /*keepOutput=*/false);
+    return run(testCase, /*keepOutput=*/false, scrutiny);
   }
 
   Answer survey(const Case &testCase, bool keepOutput) {
@@ -108,10 +114,9 @@ public:
 private:
   bool isWatching = false;
 
-  static Outcome executeAlone(const Case &testCase, bool keepOutput = false) {
+  static Outcome executeAlone(const Case &testCase,
+                              const ExecuteOptions &options = {}) {
     Workspace workspace(testCase);
-    ExecuteOptions options;
-    options.keepOutput = keepOutput;
     Outcome outcome = execute(workspace, testCase, options);
     // For a crash while the context is destroyed.
     probe().stage = outcome.stage;
@@ -121,7 +126,9 @@ private:
 
 class Replayer::Warm : public Service {
 public:
-  Answer run(const Case &testCase) { return {execute(workspace, testCase)}; }
+  Answer run(const Case &testCase, Scrutiny scrutiny) {
+    return {execute(workspace, testCase, {.scrutiny = scrutiny})};
+  }
   bool recover() override { return workspace.recover(); }
 
 private:
@@ -165,13 +172,44 @@ Replay Replayer::interpret(Reply<Answer> reply) {
   return replay;
 }
 
+static bool isInWrongCodeOracle(const std::optional<Crash> &crash) {
+  return crash && crash->probe.activity().oracle == kWrongCodeOracle;
+}
+
+static const ResultCheck kOracleHasFailed{
+    .wasAsked = true, .gap = "the check itself crashes or takes too long"};
+
+Replay Replayer::withScrutiny(function_ref<Reply<Answer>(Scrutiny)> run) {
+  Reply<Answer> reply = run(scrutiny);
+  // Passes need not expect that their rewrites are left out.
+  if (isInWrongCodeOracle(reply.crash))
+    reply = run(Scrutiny::WithoutBisecting);
+  if (!isInWrongCodeOracle(reply.crash))
+    return interpret(std::move(reply));
+  Replay replay = interpret(run(Scrutiny::None));
+  replay.results = kOracleHasFailed;
+  return replay;
+}
+
+Replay Replayer::checkOutput(const Case &testCase, StringRef output) {
+  std::optional<Answer> answer =
+      fresh.call(hangSeconds(testCase), &Fresh::checkOutput, testCase, output)
+          .answer;
+  return {answer ? std::move(answer->outcome)
+                 : Outcome{.results = kOracleHasFailed}};
+}
+
 Replay Replayer::replay(const Case &testCase, double seconds, bool keepOutput) {
-  return interpret(fresh.call(seconds, &Fresh::run, testCase, keepOutput));
+  return withScrutiny([&](Scrutiny level) {
+    return fresh.call(seconds, &Fresh::run, testCase, keepOutput, level);
+  });
 }
 
 Replay Replayer::replayShaken(const Case &testCase, double seconds,
                               unsigned shake) {
-  return interpret(fresh.call(seconds, &Fresh::runShaken, testCase, shake));
+  return withScrutiny([&](Scrutiny level) {
+    return fresh.call(seconds, &Fresh::runShaken, testCase, shake, level);
+  });
 }
 
 std::optional<Libraries> Replayer::findPrebuilt(const Case &testCase) {
@@ -199,7 +237,9 @@ Replay Replayer::survey(const Case &testCase, bool keepOutput) {
 Replay Replayer::tryQuickly(const Case &testCase, double seconds) {
   if (!warm)
     warm.emplace(SandboxOptions{CrashDetail::Full});
-  return interpret(warm->call(seconds, &Warm::run, testCase));
+  return withScrutiny([&](Scrutiny level) {
+    return warm->call(seconds, &Warm::run, testCase, level);
+  });
 }
 
 std::optional<bool> Replayer::reaches(const Case &testCase,

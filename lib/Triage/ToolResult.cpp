@@ -5,8 +5,14 @@
 namespace mlirfuzz {
 
 ArrayRef<StringRef> namesOf(Verdict) {
-  static constexpr StringRef names[] = {"passes", "error", "crash", "hang",
-                                        "not checked"};
+  static constexpr StringRef names[] = {"passes", "error",       "crash",
+                                        "hang",   "not checked", "wrong code"};
+  return names;
+}
+
+ArrayRef<StringRef> namesOf(RunnerResult::State) {
+  static constexpr StringRef names[] = {"not-run", "shows", "hides",
+                                        "lowering-is-wrong"};
   return names;
 }
 

@@ -59,11 +59,13 @@ static Expected<CampaignOptions> readOptions() {
   for (const std::string &target : targets)
     if (!llvm::is_contained(options.targets, target))
       options.targets.push_back(target);
-  // Only one target takes its passes from the user.
   if (targets.empty())
-    options.targets = mutation.passes.empty()
-                          ? availableTargets()
-                          : std::vector<std::string>{"passes"};
+    options.targets = availableTargets();
+  // Only these targets take their passes from the user.
+  if (targets.empty() && !mutation.passes.empty())
+    llvm::erase_if(options.targets, [](StringRef name) {
+      return name != "passes" && name != "wrong-code";
+    });
   options.settings = mutation.settings();
   options.settings.feedback = !noFeedback;
   options.settings.structured = !byteMutation;

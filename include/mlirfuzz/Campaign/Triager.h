@@ -42,7 +42,7 @@ public:
   Triager(const Folder &folder, const TriageOptions &options)
       : store(folder.store()), options(options) {
     if (options.baseline)
-      comparer.emplace(*options.baseline);
+      comparer.emplace(*options.baseline, replayer);
   }
 
   /// Replays the case and stores its finding if that is new. Counts no hit.
@@ -84,6 +84,8 @@ private:
   Expected<Recheck> rebuild(StringRef id);
   /// Leaves the finding as it is if a replay is killed.
   Error reduce(Finding &finding, Case &testCase);
+  /// Runs and stores the stand-alone test, if the finding is wrong code.
+  Error showWithRunner(Finding &finding, const Case &testCase);
 
   Store store;
   const TriageOptions &options;

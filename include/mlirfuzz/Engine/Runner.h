@@ -19,6 +19,7 @@ struct RunResult {
     Slow,
     /// What an oracle or an audit finds.
     BrokenPromise,
+    WrongCode,
     /// Its process was killed, so nothing is known.
     Unknown
   };
@@ -29,6 +30,9 @@ struct RunResult {
   Stage stage = Stage::Setup;
   /// Whether the input is worth running through audit().
   bool wantsAudit = false;
+  /// Whether the passes have changed a program, and it has been run on both
+  /// sides.
+  bool wasCompared = false;
   /// How many ops the input has, if it is valid.
   uint32_t ops = 0;
   /// With an aim, a fault has these too.
@@ -43,6 +47,7 @@ struct RunResult {
     visit("key", self.key);
     visit("stage", self.stage);
     visit("wants_audit", self.wantsAudit);
+    visit("was_compared", self.wasCompared);
     visit("ops", self.ops);
     visit("features", self.features);
     visit("traits", self.traits);

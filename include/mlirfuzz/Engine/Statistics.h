@@ -10,6 +10,8 @@ namespace mlirfuzz {
 
 struct WorkerStatistics {
   int64_t inputs = 0, valid = 0, crashes = 0, hangs = 0, edges = 0;
+  /// The programs that passes have changed, and that were run before and after.
+  int64_t compared = 0;
   /// In all valid inputs.
   int64_t ops = 0;
   /// Time spent on inputs with a fault that had been seen before, and on all.
@@ -26,6 +28,7 @@ struct WorkerStatistics {
   void fields(this auto &self, auto visit) {
     visit("inputs", self.inputs);
     visit("valid", self.valid);
+    visit("compared", self.compared);
     visit("ops", self.ops);
     visit("faults", self.crashes);
     visit("hangs", self.hangs);

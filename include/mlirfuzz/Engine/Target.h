@@ -21,6 +21,9 @@ struct Target {
   MutatorFactory makeMutator;
   /// The folders of the harvest that hold its seeds.
   std::vector<StringRef> harvest;
+  /// Whether it runs its inputs before and after the passes, to find wrong
+  /// code.
+  bool checksResults = false;
 
   /// Whether it can run a case in `other`. One reader may take several formats.
   bool takes(Format other) const;

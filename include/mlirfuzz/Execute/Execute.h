@@ -3,6 +3,7 @@
 #ifndef MLIRFUZZ_EXECUTE_EXECUTE_H
 #define MLIRFUZZ_EXECUTE_EXECUTE_H
 
+#include "mlirfuzz/Execute/ResultCheck.h"
 #include "mlirfuzz/Execute/Workspace.h"
 #include "mlirfuzz/Fault/Fault.h"
 
@@ -19,6 +20,10 @@ struct ExecuteOptions {
   function_ref<void(mlir::Operation *)> afterPasses;
   /// Whether to return what the stock tools would write.
   bool keepOutput = false;
+  Scrutiny scrutiny = Scrutiny::None;
+  /// What another tool has made of the input. It is checked in the place of
+  /// what our passes make.
+  std::optional<StringRef> foreignOutput;
 };
 
 /// How running a case ended, when it did not crash.
@@ -33,6 +38,7 @@ struct Outcome {
   std::optional<Fault> fault;
   /// With `keepOutput`, once the stage is Done.
   std::string output;
+  ResultCheck results;
 
   void fields(this auto &self, auto visit) {
     visit("stage", self.stage);
@@ -40,6 +46,7 @@ struct Outcome {
     visit("pass", self.pass);
     visit("fault", self.fault);
     visit("output", self.output);
+    visit("results", self.results);
   }
 };
 

@@ -3,6 +3,7 @@
 #ifndef MLIRFUZZ_EXECUTE_ORACLE_H
 #define MLIRFUZZ_EXECUTE_ORACLE_H
 
+#include "mlirfuzz/Execute/ResultCheck.h"
 #include "mlirfuzz/Execute/Workspace.h"
 #include "mlirfuzz/Fault/Fault.h"
 
@@ -19,6 +20,13 @@ struct FinishedRun {
   const Workspace::Diagnostic *importError = nullptr, *passError = nullptr;
   /// What the translation has written; null if there is none.
   const Written *written = nullptr;
+  /// The IR before the passes; null unless wrong code is looked for.
+  mlir::Operation *input = nullptr;
+  Scrutiny scrutiny = Scrutiny::None;
+  /// With `input`: gets what has come of that.
+  ResultCheck *results = nullptr;
+  /// Whether another tool's passes have made `root`.
+  bool isForeign = false;
 };
 
 struct Oracle {

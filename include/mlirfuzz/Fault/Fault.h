@@ -5,6 +5,7 @@
 
 #include "mlirfuzz/Fault/Activity.h"
 #include "mlirfuzz/Fault/Failure.h"
+#include "mlirfuzz/Fault/RunnerTest.h"
 
 namespace mlirfuzz {
 
@@ -53,6 +54,10 @@ struct Blame {
   }
 };
 
+/// The oracle for wrong code, and the form of its faults that are disputed.
+inline constexpr llvm::StringLiteral kWrongCodeOracle = "wrong-code",
+                                     kDisputedForm = "disputed";
+
 struct Fault {
   Failure failure;
   Activity activity;
@@ -60,7 +65,12 @@ struct Fault {
   std::string signature, title;
   /// The failure and the stacks, for people.
   std::string log;
+  /// Only for wrong code.
+  RunnerTest test;
 
+  bool isWrongCode() const { return failure.kind == Kind::WrongCode; }
+  /// Whether it is wrong code that maintainers may not call a bug.
+  bool isDisputed() const { return activity.form == kDisputedForm; }
   /// Stands for the signature.
   std::string id() const;
 
@@ -76,6 +86,7 @@ struct Fault {
     visit("signature", self.signature);
     visit("title", self.title);
     visit("log", self.log);
+    visit("test", self.test);
   }
 };
 

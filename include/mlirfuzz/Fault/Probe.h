@@ -5,9 +5,12 @@
 
 #include "mlirfuzz/Fault/Activity.h"
 
-namespace mlir::tracing {
+namespace mlir {
+class Operation;
+namespace tracing {
 class Action;
-} // namespace mlir::tracing
+} // namespace tracing
+} // namespace mlir
 
 namespace mlirfuzz {
 
@@ -47,6 +50,14 @@ private:
 /// pattern.
 void runWithProbe(function_ref<void()> run,
                   const mlir::tracing::Action &action);
+
+/// While an oracle runs passes for itself, it sets this. The probe then stays
+/// as it is, and each pattern and fold runs only if the hook calls `run`. A
+/// fold has no `pattern`.
+inline function_ref<void(mlir::Operation &op,
+                         const mlir::tracing::Action *pattern,
+                         function_ref<void()> run)>
+    rewriteHook;
 
 /// From now on, the probe shows each fold.
 void probeFolds();

@@ -50,6 +50,12 @@ using MutatorFactory = std::unique_ptr<Mutator> (*)(MutationContext &);
 std::unique_ptr<Mutator> makeValidIRMutator(MutationContext &context);
 /// Makes IR that verifies, and pipelines that concern it.
 std::unique_ptr<Mutator> makeIRAndPipelineMutator(MutationContext &context);
+/// Makes programs that can be run, and pipelines that concern them.
+std::unique_ptr<Mutator> makeProgramMutator(MutationContext &context);
+/// `focus`, without the dialects and passes whose programs cannot be run.
+Focus focusOnPrograms(Focus focus, mlir::MLIRContext &context);
+/// Whether the op is worth having in a program that is to be run.
+bool isPartOfPrograms(mlir::OperationName op);
 /// Makes IR that parses but often does not verify.
 std::unique_ptr<Mutator> makeAlmostValidIRMutator(MutationContext &context);
 /// Edits the tokens of custom syntax.

@@ -36,6 +36,9 @@ struct Feedback {
   bool isValid, isNewCoverage;
   /// 1 for a new crash, less for a lesser fault, and 0 for none.
   double newFault;
+  /// For a target that looks for wrong code: whether the input could have shown
+  /// any.
+  bool wasCompared = false;
 };
 
 class Scoreboard {

@@ -8,6 +8,7 @@
 
 #include "mlir/IR/OperationSupport.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace mlirfuzz {
 
@@ -24,6 +25,8 @@ struct Focus {
   /// Whether the parents are chosen for reaching a change. Then their pipelines
   /// are worth keeping, and may have test passes.
   bool isAimed = false;
+  /// What is left out if `passes` is empty.
+  llvm::StringSet<> unwantedPasses;
 
   bool allowsPass(StringRef name) const;
 };
@@ -45,9 +48,8 @@ public:
   Error addFiles(StringRef path, function_ref<bool(Format)> suits);
   /// Adds a folder of the harvest.
   void addHarvest(StringRef folder);
-  void drop(function_ref<bool(const Case &)> isUnwanted) {
-    llvm::erase_if(seeds,
-                   [&](const Seed &seed) { return isUnwanted(seed.testCase); });
+  void dropIf(function_ref<bool(const Seed &)> isUnwanted) {
+    llvm::erase_if(seeds, isUnwanted);
   }
   /// Ends the adding.
   void finish(const Focus &focus);

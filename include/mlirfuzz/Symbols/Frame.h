@@ -46,9 +46,6 @@ struct Frame {
 /// A source path without the part that differs between machines.
 std::string portablePath(StringRef file);
 
-/// A demangled name without its return type, template and call arguments.
-std::string bareName(StringRef name);
-
 /// Whether the function is named as verifiers are.
 bool isVerifier(StringRef function);
 

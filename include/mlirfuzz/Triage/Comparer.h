@@ -12,8 +12,9 @@ namespace mlirfuzz {
 
 class Comparer {
 public:
-  explicit Comparer(const Baseline &baseline)
-      : baseline(baseline), server({baseline.path, kServeCommand.str()}),
+  Comparer(const Baseline &baseline, Replayer &replayer)
+      : baseline(baseline), replayer(replayer),
+        server({baseline.path, kServeCommand.str()}),
         ownServer({programPath(), kServeCommand.str()}) {}
 
   /// `here` is a replay of the case on this build.
@@ -31,10 +32,14 @@ public:
   bool isUnfixed(const Trial &before, const Fault &fault) const;
 
 private:
+  /// `fault` is what the case has on this build's mlirfuzz.
+  Trial runTool(const ExternalTool &tool, const Case &testCase,
+                const std::optional<Fault> &fault) const;
   Trial runBefore(const Case &testCase, const std::optional<Fault> &fault,
                   TrialRequest request);
 
   const Baseline &baseline;
+  Replayer &replayer;
   Coprocess server, ownServer;
 };
 

@@ -11,6 +11,8 @@
 
 namespace mlirfuzz {
 
+class Replayer;
+
 class ExternalTool {
 public:
   /// `program` is a path, or a name on PATH. Translations go to the program
@@ -47,6 +49,10 @@ public:
   /// tool.
   ToolResult confirm(const Case &testCase, const Fault &fault) const;
 
+  /// Whether this tool makes wrong code of the case, as `replayer` sees its
+  /// output.
+  ToolResult checkResults(const Case &testCase, Replayer &replayer) const;
+
   /// The fault of a case that crashes this tool; none if it does not do so
   /// again.
   std::optional<Fault> diagnose(const Case &testCase,
@@ -58,6 +64,8 @@ public:
 
 private:
   ExternalTool() = default;
+  /// `result`, as one of this tool from just now.
+  ToolResult sign(ToolResult result) const;
 
   std::string opt, translate, label;
   /// Empty for the stock tool.

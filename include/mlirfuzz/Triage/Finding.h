@@ -98,6 +98,8 @@ struct Finding {
   Reduced reduced;
   /// What the reduced case does on other tools, the latest last.
   std::vector<ToolResult> tools;
+  /// Only for wrong code.
+  RunnerResult runner;
   OnMain onMain;
   /// By the latest run with a baseline.
   Comparison comparison;

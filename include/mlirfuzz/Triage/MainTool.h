@@ -23,8 +23,8 @@ public:
   /// `finding` has its result on `stock`, which also rewrites a case that main
   /// cannot read.
   OnMain judge(const Finding &finding, const Case &reduced,
-               const std::optional<Case> &original,
-               const ExternalTool &stock) const;
+               const std::optional<Case> &original, const ExternalTool &stock,
+               Replayer &replayer) const;
 
 private:
   MainTool(ExternalTool tool, std::string revision)
@@ -32,6 +32,8 @@ private:
 
   OnMain judgeAnyForm(const Finding &finding, const Case &testCase,
                       const ExternalTool &stock) const;
+  OnMain judgeWrongCode(const Finding &finding, const Case &testCase,
+                        Replayer &replayer) const;
   OnMain judgeAsItIs(const Finding &finding, const Case &testCase) const;
   /// Why main has stopped before the place of the fault; none if it has not.
   std::optional<OnMain::State> findEarlyStop(const Activity &activity,

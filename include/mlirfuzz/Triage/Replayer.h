@@ -6,6 +6,7 @@
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Symbols/Prebuilt.h"
 #include "mlirfuzz/Symbols/Symbolizer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace mlirfuzz {
 
@@ -60,6 +61,15 @@ public:
   /// calls into. The result has no fault, and no libraries if the case has one.
   Replay survey(const Case &testCase, bool keepOutput = false);
 
+  /// Checks `output`, which another tool has made of the case, for wrong code.
+  Replay checkOutput(const Case &testCase, StringRef output);
+
+  /// While the result lives, wrong code is looked for only if `fault` is that.
+  /// To one who follows a crash, it is another matter.
+  [[nodiscard]] llvm::SaveAndRestore<Scrutiny> follow(const Fault &fault) {
+    return {scrutiny, fault.isWrongCode() ? Scrutiny::Full : Scrutiny::None};
+  }
+
   Symbolizer &getSymbolizer() { return symbolizer; }
 
 private:
@@ -67,7 +77,11 @@ private:
   class Fresh;
   class Warm;
   Replay interpret(Reply<Answer> reply);
+  /// Calls `run` again with less scrutiny while the search for wrong code
+  /// itself crashes or takes too long, which is no fault of the case.
+  Replay withScrutiny(function_ref<Reply<Answer>(Scrutiny)> run);
 
+  Scrutiny scrutiny = Scrutiny::Full;
   Symbolizer symbolizer;
   Sandbox<Fresh> fresh;
   std::optional<Sandbox<Fresh>> surveyor;

@@ -49,6 +49,8 @@ public:
   Error addHits(const llvm::StringMap<int64_t> &hitsById) const;
   Error saveReduced(StringRef id, const Case &reduced) const;
   Error saveStack(StringRef id, StringRef stack) const;
+  /// The stand-alone test of wrong code.
+  static constexpr llvm::StringLiteral kRunnerTest = "test.mlir";
 
   /// Moves a file or a folder to the campaign's damaged/.
   Error setAside(StringRef path) const;

@@ -7,7 +7,14 @@
 
 namespace mlirfuzz {
 
-enum class Verdict : uint8_t { Passes, Rejects, Crashes, Hangs, NotChecked };
+enum class Verdict : uint8_t {
+  Passes,
+  Rejects,
+  Crashes,
+  Hangs,
+  NotChecked,
+  MakesWrongCode
+};
 ArrayRef<StringRef> namesOf(Verdict);
 
 struct ToolResult {
@@ -39,6 +46,28 @@ struct ToolResult {
     visit("time", self.time);
   }
 };
+
+/// What mlir-runner makes of the stand-alone test of wrong code.
+struct RunnerResult {
+  enum State : uint8_t {
+    NotRun,
+    /// It prints what is right without the pass, and something else with it.
+    Shows,
+    /// It prints what is right in both ways, as it may for poison.
+    Hides,
+    /// It does not print what is right even without the pass.
+    LoweringIsWrong
+  };
+  State state = NotRun;
+  /// A sentence, with what was printed; empty if nobody has tried.
+  std::string detail;
+
+  void fields(this auto &self, auto visit) {
+    visit("state", self.state);
+    visit("detail", self.detail);
+  }
+};
+ArrayRef<StringRef> namesOf(RunnerResult::State);
 
 /// The summary of each result by its tool. Tools of one name and version also
 /// get their paths.

@@ -2,7 +2,6 @@
 
 #include "IRMutator.h"
 
-#include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Mutate/PipelineMutator.h"
 
 using namespace mlir;
@@ -23,39 +22,17 @@ public:
   }
 
   std::optional<Case> mutate(const Case &parent, Random &random) override;
-  std::optional<Case> salvage() override {
-    return inPasses ? std::exchange(inPasses, {}) : IRMutator::salvage();
-  }
 
 private:
   enum Move : uint8_t { ChangeIR, ChangePipeline, Lower, Sweep };
-  std::optional<Case> lower(const Case &parent);
+
   std::optional<Case> nextOfSweep();
 
   PipelineMutator pipelines;
   SmallVector<Scoreboard::Arm> arms;
   Shared<size_t> sweepPosition;
-  /// The case that lower() is running.
-  std::optional<Case> inPasses;
 };
 } // namespace
-
-/// One pass's output is the next one's seed.
-std::optional<Case> IRAndPipelineMutator::lower(const Case &parent) {
-  OwnedOp output;
-  auto keep = [&](Operation *root) {
-    if (countOps(root) <= kMaxLoweredOps)
-      output = root->clone();
-  };
-  inPasses = parent;
-  execute(workspace, parent, {/*useCache=*/true, /*print=*/false, {}, keep});
-  inPasses.reset();
-  if (!output || parent.pipeline.has(Pipeline::NoVerifyEach))
-    return std::nullopt;
-  Case result{Format::Text, {{}, parent.pipeline.flags}, ""};
-  finish(result, std::move(output));
-  return result;
-}
 
 /// Goes through all seeds with the pass that concerns each most, then with the
 /// next, and so on.
@@ -82,7 +59,7 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
   subject.reset();
   std::optional<Case> result;
   if (move == Lower)
-    result = lower(parent);
+    result = lowerOnce(parent, kMaxLoweredOps);
   else if (move == Sweep)
     result = nextOfSweep();
   else if (move == ChangeIR)
@@ -100,17 +77,8 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
   ModuleOp module = workspace.load(result->body);
   if (!module)
     return std::nullopt;
-  if (!subject) {
-    SmallVector<OperationName> names = {module->getName()};
-    module.getBody()->walk([&](Operation *op) {
-      if (!isTerminator(op) && !op->hasTrait<OpTrait::ConstantLike>() &&
-          (!op->hasAttr("sym_name") || random.oneIn(4)))
-        names.push_back(op->getName());
-    });
-    subject =
-        names.size() > 1 ? random.pick(llvm::drop_begin(names)) : names[0];
-    context.seeds.charge(*subject);
-  }
+  if (!subject)
+    subject = pickSubject(module, random);
   if (move == ChangePipeline ||
       (move == ChangeIR && random.oneIn(context.focus.isAimed ? 10 : 3)))
     pipelines.mutate(result->pipeline, module, *subject, random);

@@ -1,6 +1,7 @@
 #include "IRMutator.h"
 
 #include "mlir/IR/Verifier.h"
+#include "mlirfuzz/Execute/Execute.h"
 
 using namespace mlir;
 
@@ -21,6 +22,18 @@ std::vector<Strategy<Editor>> irStrategies(bool keepValid) {
         keepValid ? IRStrategies() : breakingStrategies()})
     llvm::append_range(all, table);
   return all;
+}
+
+IRMutator::IRMutator(MutationContext &context, bool keepValid,
+                     ArrayRef<StringRef> without)
+    : context(context), workspace(context.workspace),
+      vocabulary(workspace.context()), strategies(context.scores),
+      keepValid(keepValid) {
+  for (const Strategy<Editor> &strategy : irStrategies(keepValid))
+    if (llvm::none_of(without, [&](StringRef start) {
+          return strategy.name.starts_with(start);
+        }))
+      strategies.add(strategy);
 }
 
 void IRMutator::learn(const Seed &seed) {
@@ -77,6 +90,7 @@ OwnedOp IRMutator::edit(Operation *original, bool mustVerify, Random &random) {
     std::optional<Scoreboard::Arm> arm = strategies.apply(editor, random);
     if (!arm || countOps(*module) > limit + 1)
       continue;
+    repair(editor);
     bool isFit = suits(editor.module) &&
                  (!mustVerify || !editor.complaintAbout(*module));
     if (keepValid)
@@ -130,13 +144,45 @@ std::optional<Case> IRMutator::shrink(const Case &parent, Random &random) {
   return result;
 }
 
+std::optional<Case> IRMutator::lowerOnce(const Case &parent, size_t maxOps) {
+  OwnedOp output;
+  auto keep = [&](Operation *root) {
+    if (countOps(root) <= maxOps)
+      output = root->clone();
+  };
+  inPasses = parent;
+  execute(workspace, parent, {/*useCache=*/true, /*print=*/false, {}, keep});
+  inPasses.reset();
+  if (!output || parent.pipeline.has(Pipeline::NoVerifyEach))
+    return std::nullopt;
+  Case result{Format::Text, {{}, parent.pipeline.flags}, ""};
+  finish(result, std::move(output));
+  return result;
+}
+
+OperationName IRMutator::pickSubject(ModuleOp module, Random &random) {
+  SmallVector<OperationName> names = {module->getName()};
+  module.getBody()->walk([&](Operation *op) {
+    if (!isTerminator(op) && !op->hasTrait<OpTrait::ConstantLike>() &&
+        (!op->hasAttr("sym_name") || random.oneIn(4)))
+      names.push_back(op->getName());
+  });
+  OperationName picked =
+      names.size() > 1 ? random.pick(llvm::drop_begin(names)) : names[0];
+  context.seeds.charge(picked);
+  return picked;
+}
+
 std::optional<Case> IRMutator::salvage() {
+  if (inPasses)
+    return std::exchange(inPasses, {});
   if (StringRef text = vocabulary.takeTextInParser(); !text.empty())
     return Case{Format::Text, {{}, flags}, ("#alias = " + text + "\n").str()};
   Operation *module = std::exchange(context.inVerifier, nullptr);
   if (!module)
     return std::nullopt;
-  Case result{Format::Text, {{}, flags}, print(cast<ModuleOp>(module))};
+  Case result{
+      Format::Text, {{}, flags}, printUnverified(cast<ModuleOp>(module))};
   return result;
 }
 

@@ -10,12 +10,9 @@ namespace mlirfuzz {
 
 class IRMutator : public Mutator {
 public:
-  IRMutator(MutationContext &context, bool keepValid)
-      : context(context), workspace(context.workspace),
-        vocabulary(workspace.context()), strategies(context.scores),
-        keepValid(keepValid) {
-    strategies.add(irStrategies(keepValid));
-  }
+  /// Strategies whose names start as one of `without` does are not used.
+  IRMutator(MutationContext &context, bool keepValid,
+            ArrayRef<StringRef> without = {});
 
   void warmUp() override;
   std::optional<Case> mutate(const Case &parent, Random &random) override;
@@ -27,14 +24,25 @@ protected:
   mlir::ModuleOp open(const Case &parent, Random &random);
   /// Makes `module` the body of `result`.
   void finish(Case &result, OwnedOp module);
+  /// What the passes of `parent` make of it, unless that has more than `maxOps`
+  /// ops.
+  std::optional<Case> lowerOnce(const Case &parent, size_t maxOps);
+  /// An op of `module` to choose a pass for.
+  mlir::OperationName pickSubject(mlir::ModuleOp module, Random &random);
+  /// Follows each strategy.
+  virtual void repair(Editor &) {}
   /// Whether an edited module is of use, if it is valid.
   virtual bool suits(mlir::ModuleOp) { return true; }
   virtual std::string print(mlir::ModuleOp module) {
     return printGeneric(module);
   }
+  virtual std::string printUnverified(mlir::ModuleOp module) {
+    return print(module);
+  }
 
   MutationContext &context;
   Workspace &workspace;
+  Vocabulary vocabulary;
   /// The op that the last mutation was about.
   std::optional<mlir::OperationName> subject;
 
@@ -50,7 +58,8 @@ private:
     size_t count;
   };
   Shared<Suspects> suspects;
-  Vocabulary vocabulary;
+  /// The case that lowerOnce() is running.
+  std::optional<Case> inPasses;
   StrategySet<Editor> strategies;
   bool keepValid;
   /// Those of the pipeline of the case at hand.

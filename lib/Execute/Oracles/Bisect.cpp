@@ -1,0 +1,83 @@
+#include "Bisect.h"
+
+#include "mlirfuzz/Fault/Probe.h"
+#include "mlirfuzz/Internals/PrivateState.h"
+#include "mlirfuzz/Support/CppName.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+#include <numeric>
+
+using namespace mlir;
+
+namespace mlirfuzz {
+
+namespace {
+/// A run of one step in which only the first patterns and folds are tried.
+struct PartialRun {
+  PartialRun(Workspace &workspace, const PassStep &step, Operation *input,
+             size_t limit)
+      : output(input->clone()) {
+    bool isInside = false;
+    auto count = [&](Operation &op, const tracing::Action *pattern,
+                     function_ref<void()> run) {
+      // What a pattern starts is a part of it.
+      if (!isInside && ++attempts > limit)
+        return;
+      if (!isInside && attempts == limit)
+        last = {!pattern, pattern ? bareName(patternOf(*pattern)) : "",
+                op.getName().getStringRef().str()};
+      llvm::SaveAndRestore inside(isInside, true);
+      run();
+    };
+    llvm::SaveAndRestore<decltype(rewriteHook)> hook(rewriteHook, count);
+    if (failed(workspace.runPasses({{step}}, *output)))
+      output = nullptr;
+  }
+
+  /// Null if the step has failed.
+  OwnedOp output;
+  size_t attempts = 0;
+  BlamedRewrite last;
+};
+} // namespace
+
+BlamedStep findWrongStep(Workspace &workspace, const Pipeline &pipeline,
+                         Operation *input, WrongTest isWrong) {
+  OwnedOp current = input->clone();
+  for (const PassStep &step : ArrayRef(pipeline.steps).drop_back()) {
+    PartialRun run(workspace, step, *current, SIZE_MAX);
+    if (!run.output || isWrong(*run.output).value_or(false))
+      return {&step, std::move(current)};
+    current = std::move(run.output);
+  }
+  return {&pipeline.steps.back(), std::move(current)};
+}
+
+std::optional<BlamedRewrite> findWrongRewrite(Workspace &workspace,
+                                              const BlamedStep &blamed,
+                                              WrongTest isWrong) {
+  BlamedRewrite culprit;
+  auto isWrongAfter = [&](size_t limit) -> std::optional<bool> {
+    PartialRun run(workspace, *blamed.step, blamed.input.get(), limit);
+    std::optional<bool> verdict =
+        run.output ? isWrong(*run.output) : std::nullopt;
+    if (verdict == true)
+      culprit = run.last;
+    return verdict;
+  };
+  size_t right = 0, wrong = PartialRun(workspace, *blamed.step,
+                                       blamed.input.get(), SIZE_MAX)
+                                .attempts;
+  std::optional<bool> below = wrong ? isWrongAfter(0) : true;
+  if (below == true || isWrongAfter(wrong) != true)
+    return std::nullopt;
+  while (wrong - right > 1) {
+    size_t middle = std::midpoint(right, wrong);
+    std::optional<bool> verdict = isWrongAfter(middle);
+    (verdict == true ? wrong : right) = middle;
+    below = verdict == true ? below : verdict;
+  }
+  return below ? std::optional(culprit) : std::nullopt;
+}
+
+} // namespace mlirfuzz
