@@ -16,6 +16,10 @@ namespace mlirfuzz {
 /// tests that pass, so they find a tenth of what their mutants do.
 static constexpr size_t kSweepInterval = 12;
 
+/// Larger tests run whole applications down to LLVM, which is slow and finds
+/// little.
+static constexpr size_t kMaxProgramBytes = 3000, kMaxProgramSteps = 3;
+
 /// How many mutants start from a seed for each that starts from the corpus.
 /// Seeds yield most until each has had some dozens of mutants.
 static double seedPrior(size_t seeds, size_t mutantsOfSeeds) {
@@ -112,7 +116,10 @@ Generator::Mutating::Mutating(const Target &target, const Settings &settings,
   exitOnError(loadSeeds(seeds, target, settings));
   if (target.checksResults)
     seeds.dropIf([](const Seed &seed) {
-      return !llvm::all_of(seed.ops, isPartOfPrograms);
+      return seed.isHarvested &&
+             (seed.testCase.body.size() > kMaxProgramBytes ||
+              seed.testCase.pipeline.steps.size() > kMaxProgramSteps ||
+              !llvm::all_of(seed.ops, isPartOfPrograms));
     });
   seeds.finish(context.focus);
   mutator = target.makeMutator(context);

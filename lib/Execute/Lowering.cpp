@@ -39,6 +39,11 @@ OwnedOp lowerForInterpreter(Workspace &workspace, Operation *root) {
         failed(workspace.runPasses(*pipeline, *copy)))
       return nullptr;
   }
+  // A lowering leaves behind the constants that it has read.
+  copy->walk([](Operation *op) {
+    if (op->hasTrait<OpTrait::ConstantLike>() && op->use_empty())
+      op->erase();
+  });
   return copy;
 }
 

@@ -38,6 +38,13 @@ Data Machine::call(Operation *function, Data arguments) {
     return {};
   Frame own;
   llvm::SaveAndRestore inCallee(frame, &own);
+  // A conversion may stop halfway, between a function and its return.
+  ArrayRef<Type> resultTypes =
+      cast<FunctionOpInterface>(function).getResultTypes();
+  for (Block &block : function->getRegion(0))
+    if (block.back().hasTrait<OpTrait::ReturnLike>())
+      supports(llvm::equal(block.back().getOperandTypes(), resultTypes),
+               "a return of other types");
   size_t mark = memory.mark();
   Data results = run(function->getRegion(0), std::move(arguments));
   memory.unwind(mark);
@@ -164,7 +171,7 @@ void Machine::set(Value value, Datum datum) {
     checkType(datum, type);
   if (!isRunning())
     return;
-  if (options.isReference && !isa<BaseMemRefType>(type) &&
+  if (options.isReference && !value.use_empty() && !isa<BaseMemRefType>(type) &&
       getElementTypeOrSelf(type).isIndex())
     for (const Scalar &cell : datum.cells)
       hasHugeIndex |=

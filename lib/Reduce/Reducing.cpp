@@ -14,6 +14,7 @@ static std::vector<Reduction> listReductions() {
       {Reduction::ToIR, inChunks, nullptr, reduceFunctionResults},
       {Reduction::ToIR, inChunks, nullptr, reduceArguments},
       {Reduction::ToIR, singly, nullptr, hoistRegions},
+      {Reduction::ToIR, singly, nullptr, reduceYields},
       {Reduction::ToIR, singly, nullptr, reduceBranches},
       {Reduction::ToIR, singly, nullptr, reduceBlocks},
       {Reduction::ToIR, singly, nullptr, bypassOps},

@@ -22,6 +22,7 @@ void reduceOperands(Editor &, Chooser &);
 void reduceFunctionResults(Editor &, Chooser &);
 void reduceArguments(Editor &, Chooser &);
 void hoistRegions(Editor &, Chooser &);
+void reduceYields(Editor &editor, Chooser &chooser);
 void reduceBranches(Editor &, Chooser &);
 void reduceBlocks(Editor &, Chooser &);
 void eraseAttributes(Editor &, Chooser &);

@@ -3,6 +3,7 @@
 #include "Reductions.h"
 
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 
@@ -27,6 +28,47 @@ void hoistRegions(Editor &editor, Chooser &chooser) {
             result.replaceAllUsesWith(yielded);
         return editor.inlineBlock(block);
       }
+}
+
+/// Takes an unused result from an op whose regions yield it. In a loop, the
+/// value that was carried stays at its initial one.
+void reduceYields(Editor &editor, Chooser &chooser) {
+  for (Operation *op : editor.allOps()) {
+    auto yields = [&](Region &region) {
+      return region.hasOneBlock() && !region.front().empty() &&
+             region.front().back().getNumOperands() == op->getNumResults();
+    };
+    if (!op->getNumRegions() || !llvm::all_of(op->getRegions(), yields))
+      continue;
+    auto loop = dyn_cast<LoopLikeOpInterface>(op);
+    for (OpResult result : op->getResults()) {
+      if (!result.use_empty() ||
+          (loop && loop.getInits().size() != op->getNumResults()) ||
+          !chooser.take())
+        continue;
+      unsigned index = result.getResultNumber();
+      if (loop) {
+        BlockArgument carried = loop.getRegionIterArgs()[index];
+        OpOperand &initial = loop.getInitsMutable()[index];
+        carried.replaceAllUsesWith(initial.get());
+        carried.getOwner()->eraseArgument(carried.getArgNumber());
+        resizeOperands(op, initial.getOperandNumber(), /*drop=*/true);
+      }
+      for (Region &region : op->getRegions())
+        region.front().back().eraseOperand(index);
+      OperationState state = stateOf(op);
+      state.types.erase(state.types.begin() + index);
+      for (Region &region : op->getRegions())
+        state.addRegion()->takeBody(region);
+      editor.builder.setInsertionPoint(op);
+      Operation *smaller = editor.builder.create(state);
+      for (OpResult kept : smaller->getResults())
+        op->getResult(kept.getResultNumber() +
+                      (kept.getResultNumber() >= index))
+            .replaceAllUsesWith(kept);
+      return op->erase();
+    }
+  }
 }
 
 /// Makes a branch unconditional, or an exit.

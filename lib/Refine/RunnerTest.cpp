@@ -249,6 +249,22 @@ static std::vector<std::string> loweringOf(Operation *module,
   return calls;
 }
 
+static bool hasScalableVectors(Operation *module) {
+  auto isScalable = [](Type type) {
+    return isa<VectorType>(type) && cast<VectorType>(type).isScalable();
+  };
+  return module
+      ->walk([&](Operation *op) {
+        auto function = dyn_cast<FunctionOpInterface>(op);
+        return WalkResult(
+            failure(op->getName().getStringRef() == "vector.vscale" ||
+                    llvm::any_of(op->getResultTypes(), isScalable) ||
+                    (function &&
+                     llvm::any_of(function.getArgumentTypes(), isScalable))));
+      })
+      .wasInterrupted();
+}
+
 RunnerTest writeRunnerTest(Operation *module, const Witness &witness,
                            bool printsAll) {
   FunctionOpInterface function = witness.function;
@@ -257,13 +273,11 @@ RunnerTest writeRunnerTest(Operation *module, const Witness &witness,
     return {
         .obstacle =
             "only the analysis is wrong, and the pass has made no use of that"};
-  if (llvm::any_of(function.getArgumentTypes(), [](Type type) {
-        return isa<VectorType>(type) && cast<VectorType>(type).isScalable();
-      }))
-    return {.obstacle = "it takes a scalable vector"};
-  if (function.getName() == "main" ||
+  if (hasScalableVectors(module))
+    return {.obstacle = "it has scalable vectors"};
+  if (SymbolTable::lookupSymbolIn(module, "main") ||
       function->getName().getStringRef() != "func.func")
-    return {.obstacle = "its function cannot be called from a `main`"};
+    return {.obstacle = "no `main` can be added to it"};
 
   Driver driver;
   Program program(module);

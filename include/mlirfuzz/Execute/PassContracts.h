@@ -13,6 +13,8 @@ struct PassContract {
     /// Only if its caller has checked that it may run. What it breaks is
     /// disputed.
     UpToCaller,
+    /// The same behavior, but what it does to floats is disputed.
+    SameButForRounding,
     /// It is there to change what a program computes.
     Nothing
   };

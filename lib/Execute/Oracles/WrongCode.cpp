@@ -9,6 +9,7 @@
 #include "mlirfuzz/Support/Text.h"
 
 #include "mlir/IR/OperationSupport.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -109,6 +110,19 @@ static std::string findExcuse(const FinishedRun &run) {
   return "";
 }
 
+static StringRef disputeOf(const Witness &witness,
+                           const PassContract &contract) {
+  std::optional<size_t> output = witness.difference.output;
+  bool isInteger =
+      output &&
+      getElementTypeOrSelf(witness.right.outputs[*output].type).isIntOrIndex();
+  return contract.promise == PassContract::UpToCaller ||
+                 (contract.promise == PassContract::SameButForRounding &&
+                  !isInteger)
+             ? contract.reason
+             : witness.dispute;
+}
+
 static std::optional<Fault> check(const FinishedRun &run) {
   if (!run.input)
     return std::nullopt;
@@ -149,10 +163,7 @@ static std::optional<Fault> check(const FinishedRun &run) {
       run.isForeign || !witness->opOutOfRange.empty()
           ? BlamedStep{pipeline.steps.data()}
           : findWrongStep(run.workspace, pipeline, run.input, isWrong);
-  PassContract contract = contractOf(*blamed.step);
-  StringRef dispute = contract.promise == PassContract::UpToCaller
-                          ? contract.reason
-                          : witness->dispute;
+  StringRef dispute = disputeOf(*witness, contractOf(*blamed.step));
   StringRef form = dispute.empty() ? nameOf(witness->difference.harm)
                                    : StringRef(kDisputedForm);
   Fault fault{{Kind::WrongCode, printable(witness->difference.message),

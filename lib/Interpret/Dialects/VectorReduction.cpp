@@ -98,6 +98,12 @@ static Datum accumulate(Machine &machine, Operation *op,
 static Datum contract(Machine &machine, vector::ContractionOp op) {
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   Type type = getElementTypeOrSelf(op.getType());
+  if (!machine.supports(
+          isa<VectorType>(op->getOperand(0).getType()) &&
+              isa<VectorType>(op->getOperand(1).getType()) &&
+              !isa<TensorType, BaseMemRefType>(op->getResult(0).getType()),
+          "a contraction of these types"))
+    return {};
   Shape space(maps[0].getNumDims());
   for (auto [map, operand] : llvm::zip(maps, op->getOperands()))
     for (auto [place, size] : llvm::enumerate(machine.get(operand).shape))
