@@ -133,6 +133,12 @@ static const Example kExamples[] = {
      },
      {otherPass, otherFailure,
       [](Finding &f) { f.fault.failure.kind = Kind::Assertion; }}},
+    {"same-rewrite",
+     [](Finding &f) {
+       f.fault.failure.kind = Kind::WrongCode;
+       f.fault.blame.culprit = "Pattern";
+     },
+     {asArithmetic, [](Finding &f) { f.fault.blame.culprit = "Other"; }}},
     {"same-pass-and-rule",
      [](Finding &f) {
        f.fault.failure.kind = Kind::InvalidOutput;

@@ -1,4 +1,4 @@
-# An out-of-tree MLIR project with one dialect, one pass and one planted bug.
+# An out-of-tree MLIR project with one dialect, one pass and two planted bugs.
 cmake_minimum_required(VERSION 4.4)
 project(Tally LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 23)

@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Transforms/Passes.h"
 
 #include <TallyOpsDialect.h.inc>
 
@@ -17,9 +18,16 @@ using namespace mlir;
 
 void tally::TallyDialect::initialize() { addOperations<SumOp, NegateOp>(); }
 
+OpFoldResult tally::SumOp::fold(FoldAdaptor) {
+  // The planted wrong fold: only a sum of one term is that term.
+  if (!getTerms().empty() && llvm::all_equal(getTerms()))
+    return getTerms().front();
+  return nullptr;
+}
+
 static void lowerSum(tally::SumOp sum, IRRewriter &rewriter) {
   rewriter.setInsertionPoint(sum);
-  // The planted bug: a sum may have no terms.
+  // The planted crash: a sum may have no terms.
   Value total = sum.getTerms().front();
   for (Value term : sum.getTerms().drop_front())
     total = arith::AddIOp::create(rewriter, sum.getLoc(), total, term);
@@ -43,4 +51,5 @@ struct LowerSums : PassWrapper<LowerSums, OperationPass<func::FuncOp>> {
 void tally::registerAll(DialectRegistry &registry) {
   registry.insert<TallyDialect, arith::ArithDialect, func::FuncDialect>();
   PassRegistration<LowerSums>();
+  registerCanonicalizerPass();
 }

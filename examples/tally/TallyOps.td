@@ -11,6 +11,7 @@ def Tally_SumOp : Op<Tally_Dialect, "sum", [Pure]> {
   let arguments = (ins Variadic<I32>:$terms);
   let results = (outs I32);
   let assemblyFormat = "`(` $terms `)` attr-dict";
+  let hasFolder = 1;
 }
 
 // No test has this op, so the fuzzer must build it from this definition.

@@ -100,7 +100,7 @@ static void approximate(const Lane &lane, Scalar &result) {
   int precision = precisionOf(lane.to);
   if (isa<FloatType, ComplexType>(lane.from))
     precision = std::min(precision, precisionOf(lane.from));
-  double limit = std::ldexp(1, std::min(precision / 2, 12)), size = 1;
+  double limit = std::ldexp(1, std::min(precision / 2, 6)), size = 1;
   if (!allReals(lane, result, [&](double number) {
         return number == 0 ||
                (std::abs(number) <= limit && std::abs(number) >= 1 / limit);

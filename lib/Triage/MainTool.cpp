@@ -156,8 +156,13 @@ OnMain MainTool::judgeAsItIs(const Finding &finding,
 }
 
 OnMain MainTool::judgeAnyForm(const Finding &finding, const Case &testCase,
-                              const ExternalTool &stock) const {
-  OnMain first = judgeAsItIs(finding, testCase);
+                              const ExternalTool &stock,
+                              Replayer &replayer) const {
+  auto judgeForm = [&](const Case &form) {
+    return finding.fault.isWrongCode() ? judgeWrongCode(finding, form, replayer)
+                                       : judgeAsItIs(finding, form);
+  };
+  OnMain first = judgeForm(testCase);
   // Rewriting a case takes away a fault of the parser.
   if (first.state != OnMain::NoLongerParses ||
       finding.fault.activity.stage <= Stage::Parse ||
@@ -178,8 +183,7 @@ OnMain MainTool::judgeAnyForm(const Finding &finding, const Case &testCase,
         stock.runCalls({call}, testCase, ExternalTool::KeepOutput);
     if (rewritten.result.verdict != Verdict::Passes)
       continue;
-    OnMain carried =
-        judgeAsItIs(finding, {format, testCase.pipeline, rewritten.output});
+    OnMain carried = judgeForm({format, testCase.pipeline, rewritten.output});
     // An op whose syntax has changed may also have gained an operand. Then the
     // verifier rejects it, which fixes nothing.
     bool isAccepted = finding.fault.activity.hadValidInput() &&
@@ -222,15 +226,12 @@ OnMain MainTool::judgeWrongCode(const Finding &finding, const Case &testCase,
 OnMain MainTool::judge(const Finding &finding, const Case &reduced,
                        const std::optional<Case> &original,
                        const ExternalTool &stock, Replayer &replayer) const {
-  auto judgeCase = [&](const Case &testCase) {
-    return finding.fault.isWrongCode()
-               ? judgeWrongCode(finding, testCase, replayer)
-               : judgeAnyForm(finding, testCase, stock);
-  };
-  OnMain verdict = judgeCase(reduced);
+
+  OnMain verdict = judgeAnyForm(finding, reduced, stock, replayer);
   // A fix may cover the reduced case and miss the original.
   if (verdict.isGone() && original)
-    if (OnMain other = judgeCase(*original); other.state == OnMain::Live)
+    if (OnMain other = judgeAnyForm(finding, *original, stock, replayer);
+        other.state == OnMain::Live)
       verdict = {OnMain::Live, "only with the original case; " + other.detail};
   verdict.revision = revision;
   return verdict;

@@ -5,6 +5,7 @@
 #include "mlirfuzz/Campaign/Needs.h"
 #include "mlirfuzz/Campaign/QueueTriage.h"
 #include "mlirfuzz/Campaign/Seeds.h"
+#include "mlirfuzz/Execute/PassContracts.h"
 #include "mlirfuzz/Report/GateReport.h"
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Report/Terminal.h"
@@ -42,6 +43,17 @@ static cl::opt<bool>
     byteMutation("byte-mutation", cl::sub(command),
                  cl::desc("For measurements: use only the engine's mutations"));
 
+/// Only two targets take their passes from the user.
+static std::vector<std::string> targetsForPasses() {
+  auto keepsBehavior = [](const std::string &pass) {
+    return contractOf({pass}).promise != PassContract::Nothing;
+  };
+  if (llvm::is_contained(availableTargets(), "wrong-code") &&
+      llvm::any_of(mutation.passes, keepsBehavior))
+    return {"passes", "wrong-code"};
+  return {"passes"};
+}
+
 static Expected<CampaignOptions> readOptions() {
   CampaignOptions options;
   if (engine == "libfuzzer" || engine == "both")
@@ -60,12 +72,8 @@ static Expected<CampaignOptions> readOptions() {
     if (!llvm::is_contained(options.targets, target))
       options.targets.push_back(target);
   if (targets.empty())
-    options.targets = availableTargets();
-  // Only these targets take their passes from the user.
-  if (targets.empty() && !mutation.passes.empty())
-    llvm::erase_if(options.targets, [](StringRef name) {
-      return name != "passes" && name != "wrong-code";
-    });
+    options.targets =
+        mutation.passes.empty() ? availableTargets() : targetsForPasses();
   options.settings = mutation.settings();
   options.settings.feedback = !noFeedback;
   options.settings.structured = !byteMutation;

@@ -7,7 +7,7 @@
 
 #include "mlirfuzz/Interpret/Datum.h"
 
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/OpDefinition.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <functional>

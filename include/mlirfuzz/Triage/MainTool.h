@@ -31,7 +31,7 @@ private:
       : tool(std::move(tool)), revision(std::move(revision)) {}
 
   OnMain judgeAnyForm(const Finding &finding, const Case &testCase,
-                      const ExternalTool &stock) const;
+                      const ExternalTool &stock, Replayer &replayer) const;
   OnMain judgeWrongCode(const Finding &finding, const Case &testCase,
                         Replayer &replayer) const;
   OnMain judgeAsItIs(const Finding &finding, const Case &testCase) const;

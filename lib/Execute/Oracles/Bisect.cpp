@@ -15,15 +15,16 @@ namespace {
 /// A run of one step in which only the first patterns and folds are tried.
 struct PartialRun {
   PartialRun(Workspace &workspace, const PassStep &step, Operation *input,
-             size_t limit)
+             size_t limit, bool keepsPatterns = false)
       : output(input->clone()) {
     bool isInside = false;
     auto count = [&](Operation &op, const tracing::Action *pattern,
                      function_ref<void()> run) {
       // What a pattern starts is a part of it.
-      if (!isInside && ++attempts > limit)
+      bool counts = !isInside && !(pattern && keepsPatterns);
+      if (counts && ++attempts > limit)
         return;
-      if (!isInside && attempts == limit)
+      if (counts && attempts == limit)
         last = {!pattern, pattern ? bareName(patternOf(*pattern)) : "",
                 op.getName().getStringRef().str()};
       llvm::SaveAndRestore inside(isInside, true);
@@ -53,21 +54,24 @@ BlamedStep findWrongStep(Workspace &workspace, const Pipeline &pipeline,
   return {&pipeline.steps.back(), std::move(current)};
 }
 
-std::optional<BlamedRewrite> findWrongRewrite(Workspace &workspace,
-                                              const BlamedStep &blamed,
-                                              WrongTest isWrong) {
+static std::optional<BlamedRewrite> bisect(Workspace &workspace,
+                                           const BlamedStep &blamed,
+                                           WrongTest isWrong,
+                                           bool keepsPatterns) {
   BlamedRewrite culprit;
   auto isWrongAfter = [&](size_t limit) -> std::optional<bool> {
-    PartialRun run(workspace, *blamed.step, blamed.input.get(), limit);
+    PartialRun run(workspace, *blamed.step, blamed.input.get(), limit,
+                   keepsPatterns);
     std::optional<bool> verdict =
         run.output ? isWrong(*run.output) : std::nullopt;
     if (verdict == true)
       culprit = run.last;
     return verdict;
   };
-  size_t right = 0, wrong = PartialRun(workspace, *blamed.step,
-                                       blamed.input.get(), SIZE_MAX)
-                                .attempts;
+  size_t right = 0,
+         wrong = PartialRun(workspace, *blamed.step, blamed.input.get(),
+                            SIZE_MAX, keepsPatterns)
+                     .attempts;
   std::optional<bool> below = wrong ? isWrongAfter(0) : true;
   if (below == true || isWrongAfter(wrong) != true)
     return std::nullopt;
@@ -78,6 +82,16 @@ std::optional<BlamedRewrite> findWrongRewrite(Workspace &workspace,
     below = verdict == true ? below : verdict;
   }
   return below ? std::optional(culprit) : std::nullopt;
+}
+
+std::optional<BlamedRewrite> findWrongRewrite(Workspace &workspace,
+                                              const BlamedStep &blamed,
+                                              WrongTest isWrong) {
+  // A conversion may need all its patterns, but it can do without its folds.
+  return bisect(workspace, blamed, isWrong, /*keepsPatterns=*/false)
+      .or_else([&] {
+        return bisect(workspace, blamed, isWrong, /*keepsPatterns=*/true);
+      });
 }
 
 } // namespace mlirfuzz

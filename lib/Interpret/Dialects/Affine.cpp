@@ -196,8 +196,10 @@ void addAffineRules(Semantics &table) {
   table.add([](Machine &machine, affine::AffineApplyOp op) {
     // It may be hoisted to where its operands are poison.
     for (Value operand : op.getMapOperands())
-      if (machine.scalar(operand).state == Scalar::Poison)
+      if (machine.scalar(operand).state == Scalar::Poison) {
+        machine.unsettled("an affine expression of poison");
         return Scalar::poison(op.getType());
+      }
     return Scalar::ofIndex(indicesOf(machine, op)[0]);
   });
   table.add([](Machine &machine, affine::AffineMinOp op) {

@@ -113,7 +113,13 @@ std::optional<Case> ProgramMutator::compose(Random &random) {
   OwnedOp module = workspace.parse(result.body);
   bool isValid = module && succeeded(verify(*module));
   context.scores.countAttempt(themeArms[theme], isValid);
-  if (!isValid)
+  auto isInFocus = [&](Operation *op) {
+    StringRef dialect = op->getName().getDialectNamespace();
+    return WalkResult(
+        failure(dialect != "func" &&
+                llvm::is_contained(context.focus.dialects, dialect)));
+  };
+  if (!isValid || !module->walk(isInFocus).wasInterrupted())
     return std::nullopt;
   armsOfLast.push_back(themeArms[theme]);
   workspace.remember(result.body, std::move(module));
