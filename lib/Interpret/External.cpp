@@ -64,7 +64,8 @@ static void printMemRef(Machine &machine, Value value) {
                        : machine.view(value);
   Datum contents =
       isTensor ? machine.get(value) : machine.memory.contents(view, element);
-  if (!machine.supports(widthOf(element), "printing a memref of vectors"))
+  if (!machine.supports(widthOf(element) && !element.isInteger(8),
+                        "printing vectors or characters"))
     return;
   llvm::raw_string_ostream os(machine.output);
   os << "Unranked Memref base@ = 0x1 rank = " << view.sizes.size()
@@ -119,7 +120,7 @@ Data callExternal(Machine &machine, StringRef name, Operation *call) {
     return *results;
   if (!machine.supports(!machine.isOwnFunction || !call->isRegistered() ||
                             machine.isOwnFunction(name),
-                        "a function that a pass has declared"))
+                        "a function of some library"))
     return {};
   // Any other function is seen to be called. Its results follow from its
   // arguments.

@@ -55,6 +55,9 @@ Expected<std::string> Interpreting::callEntry(mlir::Operation *root) {
                              " with a body and without arguments");
   Program program(root);
   Machine machine(program, {.isReference = false, .maxSteps = kMaxSteps});
+  // What a library would do in a function without a body is not known.
+  auto none = [](StringRef) { return false; };
+  machine.isOwnFunction = none;
   Behavior behavior = observe(machine, function, function, {});
   if (!behavior.hasReturned())
     return createStringError(behavior.whyStopped());
