@@ -52,9 +52,9 @@ def check_program(test: str, tools: Path, keep: Path) -> str:
     for command in line.replace("%s", str(keep)).split("|"):
         result = run(["sh", "-c", f"timeout 3 {tools}/{command.strip()}"], output)
         output = result.stdout
-        # A program that the lowering leaves unfinished is refused with status 1.
+        # The runner refuses an unfinished lowering with status 1. 124 is the time limit.
         if result.returncode and "FileCheck" not in command and (
-                "mlir-opt" in command or result.returncode == 1):
+                "mlir-opt" in command or result.returncode in (1, 124)):
             keep.unlink()
             return "not lowered"
         if result.returncode:

@@ -77,11 +77,10 @@ void runWithProbe(function_ref<void()> run, const tracing::Action &action) {
   if (rewriteHook && isa<ApplyPatternAction>(action))
     rewriteHook(*cast<Operation *>(action.getContextIRUnits().front()), &action,
                 run);
-  else if (rewriteHook)
-    run();
   else if (isa<ApplyPatternAction>(action))
     watchPattern(run, action);
-  else if (const auto *pass = dyn_cast<PassExecutionAction>(&action))
+  else if (const auto *pass = dyn_cast<PassExecutionAction>(&action);
+           pass && !rewriteHook)
     watchPass(run, pass->getPass().getArgument());
   else
     run();

@@ -98,10 +98,12 @@ static std::optional<Data> callRuntime(Machine &machine, StringRef name,
   if (name.starts_with("printMemref") &&
       isa<BaseMemRefType, TensorType>(type)) {
     printMemRef(machine, argument);
-  } else if (!widthOf(type)) {
+    return Data();
+  }
+  if (!widthOf(type))
     return std::nullopt;
-  } else if (name == "printF32" || name == "printF64" || name == "printI64" ||
-             name == "printU64") {
+  if (name == "printF32" || name == "printF64" || name == "printI64" ||
+      name == "printU64") {
     print(machine, machine.scalar(argument),
           name == "printU64" ? IndexType::get(call->getContext()) : type);
   } else if (name == "malloc") {

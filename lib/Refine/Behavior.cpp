@@ -148,7 +148,7 @@ static void addGlobals(Machine &machine, std::vector<Output> &outputs) {
 Behavior observe(Machine &machine, FunctionOpInterface function,
                  FunctionOpInterface original, const Data &arguments) {
   Caller caller{machine, function.getArgumentTypes()};
-  for (auto [index, argument, type] :
+  for (const auto &[index, argument, type] :
        llvm::enumerate(arguments, original.getArgumentTypes()))
     caller.pass(index, argument, type);
   Data results = caller.fits(caller.parameters.empty())
@@ -213,7 +213,7 @@ static std::optional<Difference> compare(const Output &right,
                       llvm::interleaved(right.value.shape, "x").str())};
   Type element = getElementTypeOrSelf(right.type);
   std::optional<Difference> worst;
-  for (auto [cell, wanted, actual] :
+  for (const auto &[cell, wanted, actual] :
        llvm::enumerate(right.value.cells, given.value.cells)) {
     Harm harm = actual.state == Scalar::Exact ? Harm::Value : Harm::Poison;
     if (allows(wanted, actual, element) || (worst && worst->harm <= harm))

@@ -36,6 +36,7 @@ class Interpreting : public Service {
 public:
   /// The output is what to show, unless there is an error.
   Outcome run(const Case &program);
+  bool recover() override { return workspace.recover(); }
 
 private:
   static Expected<std::string> callEntry(mlir::Operation *root);

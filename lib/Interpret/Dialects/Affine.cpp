@@ -104,7 +104,7 @@ static Data runParallel(Machine &machine, affine::AffineParallelOp op) {
                          machine.run(op.getRegion(), std::move(variables));
                    });
   Data totals;
-  for (auto [index, type, kind] :
+  for (const auto &[index, type, kind] :
        llvm::enumerate(op.getResultTypes(), op.getReductions())) {
     std::string kernel = kernelOfAtomicKind(stringifyAtomicRMWKind(
         cast<arith::AtomicRMWKindAttr>(kind).getValue()));
@@ -166,7 +166,7 @@ static Scalar linearize(Machine &machine, affine::AffineLinearizeIndexOp op) {
     return Scalar::ofIndex(0);
   Shape indices = machine.integers(op.getMultiIndex());
   int64_t total = 0;
-  for (auto [place, index, size] : llvm::enumerate(
+  for (const auto &[place, index, size] : llvm::enumerate(
            indices, basisOf(machine, op.getMixedBasis(), indices.size()))) {
     if (size && (index < 0 || index >= size)) {
       if (op.getDisjoint() && (place || index >= 0))

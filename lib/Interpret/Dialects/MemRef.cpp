@@ -77,7 +77,7 @@ static Datum subview(Machine &machine, memref::SubViewOp op) {
   View result{source.allocated, source.aligned,
               source.positionOf(slice.offsets)};
   llvm::SmallBitVector dropped = op.getDroppedDims();
-  for (auto [dimension, size, step, stride] :
+  for (const auto &[dimension, size, step, stride] :
        llvm::enumerate(slice.sizes, slice.strides, source.strides))
     if (!dropped.test(dimension)) {
       result.sizes.push_back(size);

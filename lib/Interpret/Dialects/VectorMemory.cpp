@@ -102,7 +102,7 @@ public:
       dimensions.push_back(
           dimension ? static_cast<int64_t>(dimension.getPosition()) : -1);
     }
-    for (auto [dimension, index, size] : llvm::enumerate(start, sizes))
+    for (const auto &[dimension, index, size] : llvm::enumerate(start, sizes))
       if (index < 0 || !llvm::isInt<31>(index) ||
           (index >= size &&
            !llvm::is_contained(dimensions, static_cast<int64_t>(dimension))))

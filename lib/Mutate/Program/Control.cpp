@@ -93,7 +93,7 @@ static void useVariable(Composer &c, Term variable) {
     c.add(c.element, "arith.index_cast $0 : index to $r", {variable});
 }
 
-static void carryingLoop(Composer &c, std::vector<Term> initial) {
+static void carryingLoop(Composer &c, const std::vector<Term> &initial) {
   Range range(c, counterType(c));
   std::vector<Term> carried = freshLike(c, initial), arguments = carried;
   arguments.insert(arguments.begin(), range.variable);

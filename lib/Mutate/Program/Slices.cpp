@@ -161,7 +161,7 @@ static void collapse(Composer &c) {
   Term whole = pickData(c, 2, /*mayBeDynamic=*/true);
   Shape stated, actual, strides;
   std::string groups;
-  for (auto [dimension, size, given, stride] :
+  for (const auto &[dimension, size, given, stride] :
        llvm::enumerate(whole.shape, cast<ShapedType>(whole.type).getShape(),
                        stridesIn(whole))) {
     bool starts = !dimension || (whole.rank() > 2 && c.random.oneIn(2));
@@ -189,7 +189,7 @@ static void expand(Composer &c) {
   Shape stated, actual, strides;
   SmallVector<std::string> groups, sizes;
   size_t chosen = c.random.below(whole.rank());
-  for (auto [dimension, size, given, stride] :
+  for (const auto &[dimension, size, given, stride] :
        llvm::enumerate(whole.shape, cast<ShapedType>(whole.type).getShape(),
                        stridesIn(whole))) {
     Shape parts = {size}, group;
@@ -197,7 +197,8 @@ static void expand(Composer &c) {
       parts = split(c, size);
     size_t open = ShapedType::isDynamic(given) ? c.random.below(parts.size())
                                                : parts.size();
-    for (auto [place, part, inner] : llvm::enumerate(parts, stridesOf(parts))) {
+    for (const auto &[place, part, inner] :
+         llvm::enumerate(parts, stridesOf(parts))) {
       group.push_back(std::ssize(actual));
       actual.push_back(part);
       stated.push_back(place == open ? given : part);

@@ -180,6 +180,7 @@ static void regroup(Composer &c) {
   if (count > 8)
     return;
   std::vector<Term> lanes;
+  lanes.reserve(count);
   bool isOneOp = c.random.oneIn(2);
   for (int64_t lane = 0; lane < count; ++lane)
     lanes.push_back(isOneOp ? c.fresh(source.element())
