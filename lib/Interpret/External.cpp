@@ -30,6 +30,11 @@ static std::string printedForm(const Scalar &number, Type type) {
 /// What a program can see of a number. Of a NaN that is not even the sign.
 static std::string observe(Machine &machine, const Scalar &number, Type type) {
   machine.hasOpenEffects |= number.state != Scalar::Exact;
+  // The lowering to LLVM hands such floats over as integers.
+  if (isa<FloatType>(type) && widthOf(type) == 8) {
+    machine.hasOpenEffects |= number.asFloat(type).isNaN();
+    type = IntegerType::get(type.getContext(), 8);
+  }
   return (number.state == Scalar::Unspecified ? Scalar{number.bits} : number)
       .str(type);
 }

@@ -48,53 +48,56 @@ static bool keepsApart(Point sizes, function_ref<Shape(Point)> place) {
   return std::cmp_equal(seen.size(), countOf(sizes));
 }
 
+/// No op can see a layout that has no strides, so row-major order serves for
+/// it, as long as it is one to one.
+static bool isOneToOne(AffineMap layout, Point sizes) {
+  return !layout.getNumSymbols() && layout.getNumResults() &&
+         llvm::all_of(
+             layout.getResults(),
+             [](AffineExpr result) { return result.isPureAffine(); }) &&
+         keepsApart(sizes, [&](Point point) { return layout.compose(point); });
+}
+
+/// Gives `view` the offset and the strides of `type`. Returns how many elements
+/// its buffer needs; none if the layout is negative, huge or not one to one.
+static std::optional<int64_t> applyLayout(View &view, MemRefType type,
+                                          bool spreads) {
+  Shape strides;
+  int64_t offset = 0, span = 1;
+  if (failed(type.getStridesAndOffset(strides, offset)))
+    return isOneToOne(type.getLayout().getAffineMap(), view.sizes)
+               ? std::optional(countOf(view.sizes))
+               : std::nullopt;
+  view.offset = ShapedType::isDynamic(offset) ? spreads : offset;
+  for (size_t dimension = strides.size(); dimension--;) {
+    int64_t stride = view.strides[dimension] =
+        ShapedType::isDynamic(strides[dimension]) ? span + spreads
+                                                  : strides[dimension];
+    if (!llvm::all_of(Point({stride, view.offset, span, view.sizes[dimension]}),
+                      llvm::isUInt<30>))
+      return std::nullopt;
+    span += stride * std::max<int64_t>(view.sizes[dimension] - 1, 0);
+  }
+  if (!keepsApart(view.sizes,
+                  [&](Point point) { return Shape{view.positionOf(point)}; }))
+    return std::nullopt;
+  return span + view.offset;
+}
+
 View Memory::allocate(MemRefType type, Point sizes, Origin origin,
                       bool spreads) {
   View view{0, 0, 0, Shape(sizes), stridesOf(sizes)};
+  bool isRowMajor = type.getLayout().isIdentity();
   if (!progress.require(
           llvm::all_of(sizes, [](int64_t size) { return size >= 0; }),
           "a negative size") ||
-      !progress.step(countOf(sizes) / kBytesInStep))
+      !progress.step(isRowMajor ? 0 : countOf(sizes)))
     return view;
-  int64_t span = countOf(sizes);
-  if (Shape strides; type.getLayout().isIdentity()) {
-    // Row-major order is all that this allows.
-  } else if (failed(type.getStridesAndOffset(strides, view.offset))) {
-    // No op can see such a layout, so row-major order serves for it too.
-    AffineMap map = type.getLayout().getAffineMap();
-    view.offset = 0;
-    progress.supports(
-        !map.getNumSymbols() && map.getNumResults() &&
-            llvm::all_of(
-                map.getResults(),
-                [](AffineExpr result) { return result.isPureAffine(); }) &&
-            progress.step(span) &&
-            keepsApart(sizes, [&](Point point) { return map.compose(point); }),
-        "a layout that is not one to one");
-  } else {
-    view.offset = ShapedType::isDynamic(view.offset) ? spreads : view.offset;
-    span = 1;
-    for (size_t dimension = sizes.size(); dimension--;) {
-      int64_t stride = view.strides[dimension] =
-          ShapedType::isDynamic(strides[dimension]) ? span + spreads
-                                                    : strides[dimension];
-      if (!progress.supports(stride >= 0 && view.offset >= 0 &&
-                                 stride < INT32_MAX &&
-                                 view.offset < INT32_MAX && span < INT32_MAX,
-                             "a negative or huge stride"))
-        return view;
-      span += stride * std::max<int64_t>(sizes[dimension] - 1, 0);
-    }
-    span += view.offset;
-    progress.supports(progress.step(countOf(sizes)) &&
-                          keepsApart(sizes,
-                                     [&](Point point) {
-                                       return Shape{view.positionOf(point)};
-                                     }),
-                      "a layout that is not one to one");
-  }
-  view.allocated = view.aligned =
-      allocate(countOf({span, sizeOf(type.getElementType())}), origin);
+  std::optional<int64_t> span =
+      isRowMajor ? countOf(sizes) : applyLayout(view, type, spreads);
+  if (progress.supports(span.has_value(), "such a layout"))
+    view.allocated = view.aligned =
+        allocate(countOf({*span, sizeOf(type.getElementType())}), origin);
   return view;
 }
 

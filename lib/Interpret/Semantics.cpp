@@ -63,8 +63,7 @@ Semantics &Semantics::get() {
         "tosa", "-pass-pipeline='builtin.module(func.func(tosa-to-linalg-named,"
                 "tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-"
                 "tensor,tosa-to-scf))'");
-    table.addLowering("shape", "-shape-to-shape-lowering -convert-shape-to-std "
-                               "-convert-shape-constraints");
+
     table.addLowering("quant", "-lower-quant-ops -strip-func-quant-types");
     return table;
   }();

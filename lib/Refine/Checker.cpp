@@ -96,8 +96,10 @@ Behavior Checker::runReference(FunctionOpInterface function,
   auto watch = [&](Value value, const Datum &datum) {
     ranges->watch(value, datum);
   };
-  if (ranges && (ranges->take(), true))
+  if (ranges) {
+    ranges->take();
     machine.watch = watch;
+  }
   Behavior behavior = observe(machine, function, function, arguments);
   steps += behavior.steps;
   isUnknown |= behavior.state == Progress::Unknown;

@@ -12,6 +12,8 @@ namespace mlirfuzz {
 static constexpr StringRef kRunnerFlags[] = {"-O0", "-e=main",
                                              "-entry-point-result=void"};
 
+/// The last is for MLIR's own mlir-opt. The others are for the tool that has
+/// the program's dialects.
 static CommandLine loweringCalls(const RunnerTest &test) {
   CommandLine calls;
   for (StringRef flags : test.lowering)
@@ -26,12 +28,15 @@ static Pipeline passesOf(const Pipeline &pipeline) { return {pipeline.steps}; }
 
 std::string renderRunnerTest(const RunnerTest &test, const Pipeline &pipeline) {
   CommandLine calls = loweringCalls(test);
+  calls.pop_back();
   if (!pipeline.steps.empty())
     calls.insert(calls.begin(),
                  {ToolCall::Opt, passesOf(pipeline).arguments()});
+  std::string toLLVM =
+      (calls.empty() ? "mlir-opt %s " : toShell(calls, "%s") + " | mlir-opt ") +
+      test.lowering.back();
   std::string text =
-      "// RUN: " +
-      replaceAll(toShell(calls, "%s"), " | ", " \\\n// RUN:   | ") +
+      "// RUN: " + replaceAll(toLLVM, " | ", " \\\n// RUN:   | ") +
       " \\\n// RUN:   | mlir-runner " +
       llvm::join(ArrayRef(kRunnerFlags), " ") +
       " -shared-libs=%mlir_c_runner_utils" +
@@ -68,12 +73,16 @@ static std::string firstError(const ProgramResult &result) {
 
 /// The lines that `program` prints; a last one says so if it crashes.
 static Expected<std::vector<std::string>>
-linesPrintedBy(std::string program, const RunnerTest &test, StringRef prefix) {
-  for (const ToolCall &call : loweringCalls(test)) {
-    ProgramRun run{
-        {joinPath(prefix, "bin/mlir-opt"), "--mlir-disable-threading"},
-        {"LLVM_DISABLE_SYMBOLIZATION=1"},
-        program};
+linesPrintedBy(std::string program, const RunnerTest &test,
+               const ExternalTool &tool) {
+  std::string prefix = prefixWithRunner(tool);
+  CommandLine calls = loweringCalls(test);
+  for (const ToolCall &call : calls) {
+    ProgramRun run{{&call == &calls.back() ? joinPath(prefix, "bin/mlir-opt")
+                                           : tool.program().str(),
+                    "--mlir-disable-threading"},
+                   {"LLVM_DISABLE_SYMBOLIZATION=1"},
+                   program};
     llvm::append_range(run.words, call.arguments);
     ProgramResult result = runProgram(run);
     if (result.ending != ProgramResult::Exited || result.code)
@@ -124,14 +133,13 @@ RunnerResult runRunnerTest(const RunnerTest &test, const Pipeline &pipeline,
   if (passes.result.verdict != Verdict::Passes)
     return cannot(tool.name().str() +
                   " does not take the test: " + passes.result.summary());
-  std::string prefix = prefixWithRunner(tool);
   std::vector<std::string> without, with;
-  if (Error error = linesPrintedBy(passes.output, test, prefix).moveInto(with))
+  if (Error error = linesPrintedBy(passes.output, test, tool).moveInto(with))
     return cannot(toString(std::move(error)));
   // Some programs have no way down but through the pass. Then the interpreter's
   // word stands.
   std::string problem =
-      toString(linesPrintedBy(test.program, test, prefix).moveInto(without));
+      toString(linesPrintedBy(test.program, test, tool).moveInto(without));
   if (!problem.empty())
     return cannot("without the pass, " + problem +
                   ". With it, the test prints " + inALine(with));

@@ -110,8 +110,10 @@ static std::string findExcuse(const FinishedRun &run) {
   return "";
 }
 
-static StringRef disputeOf(const Witness &witness,
-                           const PassContract &contract) {
+static StringRef disputeOf(const Witness &witness, const PassContract &contract,
+                           bool isLowered) {
+  if (isLowered && witness.difference.harm == Harm::UndefinedBehavior)
+    return "the lowering may hide undefined behavior of the input";
   std::optional<size_t> output = witness.difference.output;
   bool isInteger =
       output &&
@@ -163,7 +165,8 @@ static std::optional<Fault> check(const FinishedRun &run) {
       run.isForeign || !witness->opOutOfRange.empty()
           ? BlamedStep{pipeline.steps.data()}
           : findWrongStep(run.workspace, pipeline, run.input, isWrong);
-  StringRef dispute = disputeOf(*witness, contractOf(*blamed.step));
+  StringRef dispute = disputeOf(*witness, contractOf(*blamed.step),
+                                before.lowered.get() != nullptr);
   StringRef form = dispute.empty() ? nameOf(witness->difference.harm)
                                    : StringRef(kDisputedForm);
   Fault fault{{Kind::WrongCode, printable(witness->difference.message),

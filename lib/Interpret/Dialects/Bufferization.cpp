@@ -45,7 +45,9 @@ static Data deallocate(Machine &machine, bufferization::DeallocOp op) {
 }
 
 void addBufferizationRules(Semantics &table) {
-  table.addIgnored({"bufferization.dealloc_tensor"});
+  table.add([](Machine &machine, bufferization::DeallocTensorOp) {
+    machine.unsettled("a tensor that may not own its memory is freed");
+  });
   table.add(deallocate);
   table.add([](Machine &machine, bufferization::AllocTensorOp op) {
     return op.getCopy()

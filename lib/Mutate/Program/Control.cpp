@@ -73,7 +73,7 @@ Range::Range(Composer &c, Type type) : variable(c.fresh(type)) {
              : c.constant(c.random.pick({1, 1, 1, 2, 3, 4}), type);
   // Narrow counters come near their ends.
   if (!type.isIndex() && c.random.oneIn(3))
-    c.random.pick({&from, &to, &step})[0] = c.constant(type);
+    *c.random.pick({&from, &to, &step}) = c.constant(type);
 }
 
 static Type counterType(Composer &c) {
