@@ -41,15 +41,15 @@ std::string ChainReplay::whatRan(StringRef file) const {
   if (!calls.empty())
     text = "  ran: " + oneLine(toShell(calls, shellQuote(file))) +
            "  # threads are off\n";
-  if (std::string results = last.results.summary();
-      !results.empty() && !last.fault)
-    text += "  results: " + oneLine(results) + "\n";
+
   if (!prebuilt.empty())
     text += "  left out: the assertions in " + llvm::join(prebuilt, ", ") +
             ": not instrumented\n";
   for (const LeftOut &item : leftOut)
     text += "  left out: " + clip(oneLine(item.what)) + ": " +
             oneLine(item.why) + "\n";
+  if (last.results.wasAsked && !last.results.isUnchanged && !last.fault)
+    text += "  results: " + oneLine(last.results.summary()) + "\n";
   return text;
 }
 

@@ -10,14 +10,14 @@ using namespace mlir;
 namespace mlirfuzz {
 
 static View newBuffer(Machine &machine, Type type, const Datum &contents,
-                      Point sizes) {
+                      Point sizes, Memory::Origin origin) {
   Type element = getElementTypeOrSelf(type);
   auto ranked = dyn_cast<MemRefType>(type);
   View view = machine.memory.allocate(
       ranked
           ? ranked
           : MemRefType::get(Shape(sizes.size(), ShapedType::kDynamic), element),
-      sizes, Memory::Heap);
+      sizes, origin);
   machine.memory.fill(view, element, contents);
   return view;
 }
@@ -61,7 +61,7 @@ void addBufferizationRules(Semantics &table) {
     View copy = newBuffer(
         machine, op.getType(),
         machine.memory.contents(source, op.getType().getElementType()),
-        source.sizes);
+        source.sizes, Memory::Heap);
     // The two may be one buffer, so neither may change.
     if (machine.options.isReference) {
       machine.memory.freeze(source.aligned);
@@ -69,11 +69,13 @@ void addBufferizationRules(Semantics &table) {
     }
     return copy.datum();
   });
-  // A tensor and its buffer may share memory, so the reference may not write to
-  // it.
+  // A tensor and its buffer may share memory, so the reference may neither
+  // write nor free it.
   table.add([](Machine &machine, bufferization::ToBufferOp op) {
     const Datum &tensor = machine.get(op.getTensor());
-    View view = newBuffer(machine, op.getType(), tensor, tensor.shape);
+    View view = newBuffer(machine, op.getType(), tensor, tensor.shape,
+                          machine.options.isReference ? Memory::Argument
+                                                      : Memory::Heap);
     if (machine.options.isReference)
       machine.memory.freeze(view.aligned);
     return view.datum();

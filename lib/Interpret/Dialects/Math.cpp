@@ -34,9 +34,8 @@ static Scalar countBits(const Lane &lane) {
 static Scalar integerPower(const Lane &lane) {
   APInt base = lane.integer(0), power = lane.integer(1),
         result(base.getBitWidth(), 1);
-  if (power.isNegative() &&
-      !lane.machine.require(!base.isZero(), "a division by zero"))
-    return lane.poison();
+  if (power.isNegative() && base.isZero())
+    lane.machine.stop(Machine::Unspecified, "a negative power of zero");
   if (power.isNegative() && !base.abs().isOne())
     return Scalar::zero(lane.to);
   for (; !power.isZero(); power.lshrInPlace(1), base *= APInt(base))
