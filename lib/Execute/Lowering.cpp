@@ -10,7 +10,7 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-OwnedOp lowerForInterpreter(Workspace &workspace, Operation *root) {
+static OwnedOp lower(Workspace &workspace, Operation *root) {
   const Semantics &semantics = Semantics::get();
   llvm::SetVector<StringRef> lowerings;
   root->walk([&](Operation *op) {
@@ -46,5 +46,8 @@ OwnedOp lowerForInterpreter(Workspace &workspace, Operation *root) {
   });
   return copy;
 }
+
+Interpretable::Interpretable(Workspace &workspace, Operation *given)
+    : lowered(lower(workspace, given)), root(lowered ? *lowered : given) {}
 
 } // namespace mlirfuzz

@@ -23,6 +23,12 @@ Scalar Scalar::ofReal(double number, Type type) {
   return {value.bitcastToAPInt()};
 }
 
+Scalar Scalar::ofWhole(uint64_t number, Type type) {
+  return isa<FloatType>(type)
+             ? ofReal(static_cast<double>(number), type)
+             : Scalar{APInt(64, number).zextOrTrunc(widthOf(type))};
+}
+
 Scalar Scalar::ofParts(const Scalar &real, const Scalar &imaginary) {
   return {imaginary.bits.concat(real.bits),
           std::max(real.state, imaginary.state),

@@ -160,12 +160,8 @@ Data callExternal(Machine &machine, StringRef name, Operation *call) {
                           "such a result of a function without a body"))
       return {};
     for (Scalar &cell :
-         results.emplace_back(machine.filled(type, Scalar::zero)).cells) {
-      size_t number = random.below(6);
-      cell = isa<FloatType>(element)
-                 ? Scalar::ofReal(static_cast<double>(number), element)
-                 : Scalar{APInt(64, number).zextOrTrunc(widthOf(element))};
-    }
+         results.emplace_back(machine.filled(type, Scalar::zero)).cells)
+      cell = Scalar::ofWhole(random.below(6), element);
   }
   return results;
 }

@@ -26,9 +26,8 @@ Program::Prepared Program::prepare(Operation *op) {
   if (isNew) {
     const Semantics::Rule *rule =
         hasKnownTypes(op) ? Semantics::get().find(op->getName()) : nullptr;
-    entry->second = {rule,
-                     rule && rule->kernel.compute ? OpFlags::of(op) : OpFlags(),
-                     !op->getNextNode()};
+    entry->second = {rule, rule && rule->kernel.compute ? OpFlags::of(op)
+                                                        : OpFlags()};
   }
   return entry->second;
 }
@@ -89,8 +88,8 @@ void Machine::execute(Operation *op, const Program::Prepared &prepared) {
     results = rule->run              ? rule->run(*this, op)
               : rule->kernel.compute ? applyKernel(op, prepared)
                                      : Data();
-  else if (!op->isRegistered() && !op->getNumRegions() &&
-           !prepared.isTerminator && hasKnownTypes(op))
+  else if (!op->isRegistered() && !op->getNumRegions() && op->getNextNode() &&
+           hasKnownTypes(op))
     results = callExternal(*this, op->getName().getStringRef(), op);
   else
     stop(Unknown, hasKnownTypes(op) ? "the op" : "the type of a value");

@@ -21,8 +21,7 @@ struct Budget {
 };
 } // namespace
 
-/// A step takes about a microsecond. With a fuzzer's budget, interpreting costs
-/// about as much as parsing and the pass do.
+/// By effort.
 static constexpr Budget kBudgets[] = {{4000, 1500}, {200000, 40000}};
 /// A fuzzer tries this many sets at most, and a replay those first.
 static constexpr unsigned kQuickSets = 12;
@@ -219,17 +218,12 @@ void Checker::simplify(Operation *other, Witness &witness) {
   for (auto [index, type] :
        llvm::enumerate(witness.function.getArgumentTypes())) {
     Type element = getElementTypeOrSelf(type);
-    auto plain = [&](int64_t number) {
-      return isa<FloatType>(element)
-                 ? Scalar::ofReal(static_cast<double>(number), element)
-                 : Scalar{Scalar::ofIndex(number).bits.zextOrTrunc(
-                       widthOf(element))};
-    };
+
     // All zeros, then 1, 2, 3 and so on.
     for (int64_t step = 0; step < (isa<ComplexType>(element) ? 1 : 2); ++step) {
       Data arguments = witness.arguments;
       for (auto [position, cell] : llvm::enumerate(arguments[index].cells))
-        cell = plain(step * static_cast<int64_t>(position + 1));
+        cell = Scalar::ofWhole(step * (position + 1), element);
       if (std::optional<Witness> simpler =
               tryCall(program, witness.function, arguments);
           simpler && simpler->difference.harm == witness.difference.harm &&

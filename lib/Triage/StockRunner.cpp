@@ -136,8 +136,7 @@ RunnerResult runRunnerTest(const RunnerTest &test, const Pipeline &pipeline,
   std::vector<std::string> without, with;
   if (Error error = linesPrintedBy(passes.output, test, tool).moveInto(with))
     return cannot(toString(std::move(error)));
-  // Some programs have no way down but through the pass. Then the interpreter's
-  // word stands.
+  // Some programs have no way down but through the pass.
   std::string problem =
       toString(linesPrintedBy(test.program, test, tool).moveInto(without));
   if (!problem.empty())

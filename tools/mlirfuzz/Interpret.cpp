@@ -28,7 +28,7 @@ static cl::opt<bool> asTest(
     "as-test", cl::sub(command),
     cl::desc("Write a test for mlir-runner that expects the same results"));
 
-/// A few seconds.
+/// Tests for mlir-runner do more work than a program that is checked may.
 static constexpr int64_t kMaxSteps = 5000000;
 
 namespace {
@@ -83,11 +83,11 @@ Expected<std::string> Interpreting::callAny(mlir::Operation *given,
 Outcome Interpreting::run(const Case &program) {
   std::string output, problem;
   auto call = [&](mlir::Operation *given) {
-    OwnedOp lowered = lowerForInterpreter(workspace, given);
-    mlir::Operation *root = lowered ? *lowered : given;
-    problem = toString(
-        (entry.empty() ? callAny(given, root, program.body) : callEntry(root))
-            .moveInto(output));
+    Interpretable lowered(workspace, given);
+    problem =
+        toString((entry.empty() ? callAny(given, lowered.root, program.body)
+                                : callEntry(lowered.root))
+                     .moveInto(output));
   };
   Outcome outcome =
       execute(workspace, program, {.print = false, .beforePasses = call});

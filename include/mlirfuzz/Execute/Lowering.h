@@ -7,9 +7,19 @@
 
 namespace mlirfuzz {
 
-/// A copy of `root` after the lowerings that Semantics names for its ops; null
-/// if it needs none, or one fails. No op is folded meanwhile.
-OwnedOp lowerForInterpreter(Workspace &workspace, mlir::Operation *root);
+/// A program in the form that the interpreter gets.
+struct Interpretable {
+  /// Runs the lowerings that Semantics names for the ops of `given`, on a copy
+  /// and without folding them.
+  Interpretable(Workspace &workspace, mlir::Operation *given);
+
+  bool isLowered() const { return lowered.get() != nullptr; }
+
+  /// Null if it needs no lowering, or one fails.
+  OwnedOp lowered;
+  /// That, or else what was given.
+  mlir::Operation *root;
+};
 
 } // namespace mlirfuzz
 

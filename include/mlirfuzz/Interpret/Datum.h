@@ -33,6 +33,8 @@ struct Scalar {
   static Scalar ofBool(bool truth) { return {llvm::APInt(1, truth)}; }
   /// The nearest number of `type`.
   static Scalar ofReal(double number, mlir::Type type);
+  /// `number`, which is not negative, as a float or cut to the width of `type`.
+  static Scalar ofWhole(uint64_t number, mlir::Type type);
   static Scalar ofParts(const Scalar &real, const Scalar &imaginary);
   static Scalar zero(mlir::Type type);
   static Scalar poison(mlir::Type type);

@@ -25,7 +25,6 @@ public:
     /// Null if the op, or one of its types, is not known.
     const Semantics::Rule *rule = nullptr;
     OpFlags flags;
-    bool isTerminator = false;
   };
   Prepared prepare(mlir::Operation *op);
 

@@ -16,17 +16,6 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-namespace {
-/// A program in the form that the interpreter gets.
-struct Runnable {
-  Runnable(Workspace &workspace, Operation *given)
-      : lowered(lowerForInterpreter(workspace, given)),
-        root(lowered ? *lowered : given) {}
-  OwnedOp lowered;
-  Operation *root;
-};
-} // namespace
-
 /// Whether custom syntax hides a part of `root` that contradicts the rest, as
 /// the body of a linalg.add that multiplies. That is no program.
 static bool hidesContradiction(Workspace &workspace, Operation *root) {
@@ -139,7 +128,8 @@ static std::optional<Fault> check(const FinishedRun &run) {
   if (!results.gap.empty() || (results.isUnchanged && !checksRanges))
     return std::nullopt;
 
-  Runnable before(run.workspace, run.input), after(run.workspace, run.root);
+  Interpretable before(run.workspace, run.input),
+      after(run.workspace, run.root);
   Checker checker(before.root, run.testCase.body,
                   run.scrutiny == Scrutiny::Quick ? Checker::Quick
                                                   : Checker::Thorough,
@@ -159,14 +149,14 @@ static std::optional<Fault> check(const FinishedRun &run) {
   }
 
   auto isWrong = [&](Operation *root) {
-    return checker.isWrong(Runnable(run.workspace, root).root, *witness);
+    return checker.isWrong(Interpretable(run.workspace, root).root, *witness);
   };
   BlamedStep blamed =
       run.isForeign || !witness->opOutOfRange.empty()
           ? BlamedStep{pipeline.steps.data()}
           : findWrongStep(run.workspace, pipeline, run.input, isWrong);
-  StringRef dispute = disputeOf(*witness, contractOf(*blamed.step),
-                                before.lowered.get() != nullptr);
+  StringRef dispute =
+      disputeOf(*witness, contractOf(*blamed.step), before.isLowered());
   StringRef form = dispute.empty() ? nameOf(witness->difference.harm)
                                    : StringRef(kDisputedForm);
   Fault fault{{Kind::WrongCode, printable(witness->difference.message),
@@ -177,8 +167,7 @@ static std::optional<Fault> check(const FinishedRun &run) {
   blame(fault, run, *witness, blamed, isWrong);
   fault.identify("", /*detail=*/fault.activity.op);
   if (run.scrutiny != Scrutiny::Quick) {
-    fault.log = describeWitness(run, *witness, dispute,
-                                before.lowered.get() != nullptr);
+    fault.log = describeWitness(run, *witness, dispute, before.isLowered());
     fault.test = writeRunnerTest(run.input, *witness, /*printsAll=*/false);
   }
   return fault;

@@ -28,7 +28,7 @@ static Scalar classify(const Lane &lane) {
 
 template <unsigned (APInt::*Count)() const>
 static Scalar countBits(const Lane &lane) {
-  return {APInt(64, (lane.integer(0).*Count)()).zextOrTrunc(widthOf(lane.to))};
+  return Scalar::ofWhole((lane.integer(0).*Count)(), lane.to);
 }
 
 static Scalar integerPower(const Lane &lane) {

@@ -268,8 +268,7 @@ void addVectorRules(Semantics &table) {
   table.add("vector.step", [](Machine &machine, Operation *op) -> Data {
     Type type = op->getResult(0).getType();
     return {machine.build(shapeOf(type), [&](Point point) {
-      return Scalar{Scalar::ofIndex(point[0]).bits.zextOrTrunc(
-          widthOf(getElementTypeOrSelf(type)))};
+      return Scalar::ofWhole(point[0], getElementTypeOrSelf(type));
     })};
   });
   table.add([](Machine &, vector::VectorScaleOp) {

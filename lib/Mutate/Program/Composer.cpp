@@ -199,7 +199,7 @@ void Composer::makeMoves(size_t wanted) {
 
 std::optional<Term> Composer::find(function_ref<bool(const Term &)> suits) {
   SmallVector<const Term *> all;
-  for (const Term &term : llvm::concat<Term>(outermost, visible))
+  for (const Term &term : llvm::concat<Term>(arguments, visible))
     if (suits(term))
       all.push_back(&term);
   if (all.empty())
@@ -218,13 +218,10 @@ Term Composer::latestLike(const Term &model) {
   return model;
 }
 
-Term Composer::addOutermost(Term term) {
-  term.role = Term::Symbol;
-  return outermost.emplace_back(std::move(term));
-}
-
 Term Composer::argument(Type type) {
-  return arguments.emplace_back(addOutermost(fresh(type)));
+  Term &term = arguments.emplace_back(fresh(type));
+  term.role = Term::Symbol;
+  return term;
 }
 
 Term Composer::constant(int64_t number, Type type) {

@@ -160,16 +160,14 @@ public:
   size_t depth = 0;
 
 private:
-  /// Makes a term visible in the whole function.
-  Term addOutermost(Term term);
-
   Vocabulary &vocabulary;
   llvm::DenseMap<mlir::Type, std::string> &names;
   std::vector<Move> moves;
   uint64_t taste;
   double constantShare;
   size_t count = 0, nesting = 0, opsLeft = random.between(4, 14);
-  std::vector<Term> arguments, outermost;
+  /// They are visible in the whole function.
+  std::vector<Term> arguments;
   llvm::StringSet<> used;
   std::string topLevel, constants, text;
 };

@@ -148,8 +148,8 @@ std::optional<Case> ProgramMutator::adapt(const Case &parent, Random &random) {
 }
 
 bool ProgramMutator::runs(ModuleOp module) {
-  OwnedOp lowered = lowerForInterpreter(workspace, module);
-  return Checker(lowered ? *lowered : module, "", Checker::Quick,
+  Interpretable program(workspace, module);
+  return Checker(program.root, "", Checker::Quick,
                  /*checksRanges=*/false)
       .findDefinedCall()
       .has_value();
