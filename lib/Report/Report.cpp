@@ -1,12 +1,12 @@
 #include "mlirfuzz/Report/Report.h"
 
+#include "Page.h"
+
 #include "mlirfuzz/Execute/Oracle.h"
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/Support/Base64.h"
-
-namespace json = llvm::json;
 
 namespace mlirfuzz {
 
@@ -78,31 +78,6 @@ std::vector<std::string> tagsOf(const Finding &finding) {
   return tags;
 }
 
-/// One page that needs nothing else.
-static Expected<std::string> renderHTML(ArrayRef<ReportEntry> entries,
-                                        const json::Value &reach) {
-  Expected<std::string> page =
-      readFile(installedPath("share/mlirfuzz/report.html"));
-  if (!page)
-    return page;
-  json::Array rows;
-  for (const ReportEntry &entry : entries) {
-    rows.push_back(entry.finding);
-    json::Object &row = *rows.back().getAsObject();
-    row["reproducer"] = entry.reproducer;
-    row["command"] = entry.command;
-    row["stack"] = entry.stack;
-    row["test"] = entry.test;
-    row["on_main"] = describeMain(entry.finding);
-    row["tags"] = tagsOf(entry.finding);
-  }
-  std::string data;
-  llvm::raw_string_ostream(data) << json::Value(
-      json::Object{{"findings", std::move(rows)}, {"reach", reach}});
-  // The data stands in a script element, which only a '<' could end.
-  return replaceAll(*page, "DATA_AS_JSON", replaceAll(data, "<", "\\u003c"));
-}
-
 Expected<std::vector<Finding>> writeReports(const Folder &folder) {
   Store store = folder.store();
   std::vector<Finding> findings = store.loadAll();
@@ -121,8 +96,8 @@ Expected<std::vector<Finding>> writeReports(const Folder &folder) {
       return error;
   }
   auto path = [&](StringRef name) { return joinPath(folder.report(), name); };
-  json::Value reach = measureReach(folder);
-  Expected<std::string> page = renderHTML(entries, reach);
+  llvm::json::Value reach = measureReach(folder);
+  Expected<std::string> page = renderPage(entries, reach);
   Error error = page ? makeFolder(folder.report()) : page.takeError();
   if (error || (error = writeFile(path("index.html"), *page)) ||
       (error = writeJSON(path("coverage.json"), reach)) ||
