@@ -49,6 +49,15 @@ static void noSymptom(Finding &f) { f.fault.failure.symptom = Symptom::None; }
 static void inPass(Finding &f) { f.fault.activity.stage = Stage::Pass; }
 static void nextLine(Finding &f) { ++f.fault.blame.line; }
 
+static void noOddity(Finding &f) { f.reduced.oddities.clear(); }
+static void asUnranked(Finding &f) { f.reduced.oddities = {"unranked"}; }
+static void otherOps(Finding &f) { f.reduced.opNames = {"a.y", "func.func"}; }
+static void asInvalidOutput(Finding &f) {
+  f.fault.failure.kind = Kind::InvalidOutput;
+  f.fault.activity.stage = Stage::VerifyOutput;
+  f.reduced.opNames = {"a.x", "func.func"};
+}
+
 static const Example kExamples[] = {
     {"reserved-key",
      [](Finding &f) {
@@ -81,9 +90,57 @@ static const Example kExamples[] = {
     {"verifier-call",
      [](Finding &f) { f.fault.blame.entrySite = "Ops.cpp:7"; },
      {asArithmetic, [](Finding &f) { f.fault.blame.entrySite = "Ops.cpp:8"; }}},
+    {"same-flaw",
+     [](Finding &f) {
+       f.reduced.oddities = {"contradictory-shapes"};
+       f.fault.activity.pass = "same";
+     },
+     {otherPass, noOddity, asUnranked}},
+    {"broken-producer", [](Finding &f) { f.reduced.brokenProducer = "a.x"; }, {[](Finding &f) { f.reduced.brokenProducer = "a.y"; }}},
+{"without-unregistered", [](Finding &f) { f.reduced.idWithoutUnregistered = f.id == "2" ? "1" : ""; }, {[](Finding &f) { f.reduced.idWithoutUnregistered = "3"; }}},
     {"same-line",
-     [](Finding &f) { place(f, f.hits); },
-     {nextLine, asArithmetic, asIndirect, otherFunction}},
+     [](Finding &f) {
+       place(f, f.hits);
+       f.fault.failure.symptom = Symptom::BadPointer;
+     },
+     {nextLine, noSymptom, asIndirect, otherFunction, asUnranked}},
+    {"same-pattern",
+     [](Finding &f) {
+       asIndirect(f);
+       f.fault.activity.pattern = f.fault.blame.failureKey = "same";
+     },
+     {otherFailure, [](Finding &f) { f.fault.activity.pattern = "other"; },
+      [](Finding &f) { f.fault.blame.sort = Culprit::Function; }}},
+    {"same-trigger",
+     [](Finding &f) {
+       asUnranked(f);
+       f.fault.blame.library = "same";
+       f.fault.blame.failureKey = std::string(f.hits, 'x') + ".hasRank()";
+     },
+     {otherFailure, noOddity, asArithmetic,
+      [](Finding &f) { f.reduced.oddities = {"zero-size"}; },
+      [](Finding &f) { f.fault.blame.library = "other"; }}},
+    {"siblings",
+     [](Finding &f) {
+       f.fault.blame.function = "a::X" + f.id + "Op::fold";
+       f.fault.blame.failureKey = "same";
+     },
+     {otherFailure, [](Finding &f) { f.fault.blame.function = "b::XOp::fold"; },
+      [](Finding &f) { f.fault.blame.function = "a::XOp::verify"; },
+      [](Finding &f) { f.fault.failure.message = "Invalid index!"; }}},
+    {"same-op-and-rule",
+     [](Finding &f) {
+       asInvalidOutput(f);
+       f.fault.activity.op = f.fault.blame.failureKey = "same";
+     },
+     {otherFailure, otherOps,
+      [](Finding &f) { f.fault.activity.op = "other"; }}},
+    {"same-pass-and-ops",
+     [](Finding &f) {
+       asInvalidOutput(f);
+       f.fault.activity.pass = "same";
+     },
+     {otherPass, otherOps, asUnranked}},
     {"nearby-lines",
      [](Finding &f) {
        place(f, 25 * f.hits);
@@ -95,7 +152,7 @@ static const Example kExamples[] = {
        place(f, 100 * f.hits);
        f.fault.activity.stage = Stage::Verify;
      },
-     {inPass, asArithmetic, otherFunction}},
+     {inPass, asArithmetic, otherFunction, asUnranked}},
     {"same-op-and-assertion",
      [](Finding &f) {
        f.fault.activity.op = f.fault.blame.failureKey = "same";

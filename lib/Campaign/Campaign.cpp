@@ -17,6 +17,10 @@
 
 namespace mlirfuzz {
 
+double CampaignOptions::secondsToFinish() const {
+  return seconds > 0 ? std::max(15.0, seconds / 4) : HUGE_VAL;
+}
+
 Error CampaignOptions::check() const {
   std::vector<std::string> available = availableTargets();
   if (available.empty())
@@ -158,6 +162,10 @@ runCampaign(const Folder &folder, const CampaignOptions &options,
     signal(number, [](int) { *phase = Phase::Interrupted; });
 
   Supervisor supervisor(folder, options, triage, report);
+  // With a baseline, the verdict waits for the whole queue.
+  LastSeconds last = triage.baseline
+                         ? LastSeconds{HUGE_VAL, 120}
+                         : LastSeconds{options.secondsToFinish() * 0.6, 2};
   Capture problem;
   pid_t triageProcess = forkChild([&] {
     // When the workers have all the cores, triage gets a tenth of the time.
@@ -168,14 +176,14 @@ runCampaign(const Folder &folder, const CampaignOptions &options,
           0L, std::lround(std::log(options.jobs / 10.0) / std::log(0.8))));
     // Ctrl-C reaches it through the phase.
     signal(SIGINT, SIG_IGN);
-    Error error = triageQueue(folder, triage, *phase, supervisor.start,
-                              /*lastSeconds=*/triage.baseline ? 120 : 3);
+    Error error = triageQueue(folder, triage, *phase, supervisor.start, last);
     int status = error ? 2 : 0;
     llvm::raw_fd_ostream(problem.descriptor(), /*shouldClose=*/false)
         << toString(std::move(error));
     return status;
   });
   Error error = supervisor.fuzz(triageProcess);
+  double ended = now();
   Phase fuzzing = Phase::Fuzzing;
   phase->compare_exchange_strong(fuzzing,
                                  error ? Phase::Interrupted : Phase::Ending);
@@ -193,7 +201,8 @@ runCampaign(const Folder &folder, const CampaignOptions &options,
   if (error)
     return error;
   return CampaignEnd{*phase == Phase::Interrupted, supervisor.inputs,
-                     supervisor.changedLines};
+                     supervisor.changedLines, ended + options.secondsToFinish(),
+                     now() >= ended + last.forFaults};
 }
 
 } // namespace mlirfuzz

@@ -84,7 +84,7 @@ Expected<FileTriage> triageFiles(const Folder &folder,
   // hangs take minutes, which whoever brings other files has not asked for.
   if (!listFolder(folder.queue()).empty())
     if (Error error = triageQueue(folder, options, Phase::Ending, now(),
-                                  paths.empty() ? HUGE_VAL : 0))
+                                  {HUGE_VAL, paths.empty() ? HUGE_VAL : 0}))
       return error;
   auto rechecks =
       mapWithTriagers<Recheck>(folder, options, earlier.size(), "Rechecking",

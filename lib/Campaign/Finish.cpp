@@ -4,6 +4,8 @@
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Support/Files.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Owners.h"
+#include "mlirfuzz/Triage/Ranking.h"
 #include "mlirfuzz/Triage/StockRunner.h"
 
 #include <set>
@@ -43,6 +45,24 @@ static std::string idUnderCanonicalize(Case testCase, const Fault &fault,
                  other.fault->failure.generalMessage == failure.generalMessage
              ? other.fault->id()
              : "";
+}
+
+/// The flag lets a pass build ops of a dialect that is not loaded, so the same
+/// mistake shows later, and in another way.
+static std::string idWithoutUnregistered(Case testCase, Replayer &replayer) {
+  if (!testCase.pipeline.has(Pipeline::AllowUnregistered))
+    return "";
+  testCase.pipeline.flags &= ~Pipeline::AllowUnregistered;
+  Replay other = replayer.replay(testCase, 0.5);
+  return other.fault ? other.fault->id() : "";
+}
+
+/// Tries variants of the reduced case, for what ranking and grouping go by.
+static void findCause(Reduced &reduced, const Case &testCase, const Fault &fault, Reducer &reducer, Replayer &replayer) {
+  reduced.oddities = reducer.findOddities(testCase, fault, replayer);
+  reduced.brokenProducer = reducer.findBrokenProducer(testCase, fault, replayer);
+  reduced.idUnderCanonicalize = idUnderCanonicalize(testCase, fault, replayer);
+  reduced.idWithoutUnregistered = idWithoutUnregistered(testCase, replayer);
 }
 
 static void recordContents(Finding &finding, const Case &testCase,
@@ -104,9 +124,10 @@ Error Triager::reduce(Finding &finding, Case &testCase) {
       Replay again = replayer.replay(testCase);
       finding.missedReplay |= !again.wasKilled && !again.shows(finding.id);
     }
+    reducer->blameEndlessRewrite(testCase, fault);
+    completeBlame(fault, testCase, replayer.getSymbolizer());
     finding.fault = fault;
-    finding.reduced.idUnderCanonicalize =
-        idUnderCanonicalize(testCase, fault, replayer);
+    findCause(finding.reduced, testCase, fault, *reducer, replayer);
     if (Error error = store.saveStack(finding.id, fault.log);
         error || (error = showWithRunner(finding, testCase)))
       return error;
@@ -164,10 +185,8 @@ Error Triager::finish(StringRef id) {
   });
 }
 
-Error finishFindings(const Folder &folder, const TriageOptions &options) {
-  if (!options.reduce)
-    return Error::success();
-  std::vector<Finding> findings = folder.store().loadAll();
+std::vector<Finding> unfinishedOf(std::vector<Finding> findings,
+                                  const TriageOptions &options) {
   llvm::erase_if(findings, [&](const Finding &finding) {
     if (!options.concerns(finding))
       return true;
@@ -178,12 +197,25 @@ Error finishFindings(const Folder &folder, const TriageOptions &options) {
              return tool.hasJudged(finding.tools);
            });
   });
+  return findings;
+}
+
+Error finishFindings(const Folder &folder, const TriageOptions &options,
+                     double deadline) {
+  if (!options.reduce)
+    return Error::success();
+  std::vector<Finding> findings =
+      unfinishedOf(folder.store().loadAll(), options);
+  // If time runs out, what is left is what the list does not show.
+  std::ranges::stable_partition(findings, [](const Finding &finding) {
+    return finding.rank.group == finding.id && !pileOf(finding);
+  });
   if (!findings.empty())
     llvm::errs() << "Reducing and confirming " << findings.size()
                  << " findings...\n";
   std::optional<Triager> triager;
   return forEachInProcesses(
-      {findings.size(), options.jobs, "Reducing and confirming"},
+      {findings.size(), options.jobs, "Reducing and confirming", deadline},
       [&](size_t index) {
         return (triager ? *triager : triager.emplace(folder, options))
             .finish(findings[index].id);

@@ -231,7 +231,7 @@ size_t countQueued(const Folder &folder, bool slow) {
 
 Error triageQueue(const Folder &folder, const TriageOptions &options,
                   const std::atomic<Phase> &phase, double start,
-                  double lastSeconds) {
+                  LastSeconds last) {
   QueueTriage triage(folder, options, start);
   auto isFuzzing = [&] { return phase == Phase::Fuzzing; };
   double nextCount = 0, secondsForHangs = 0;
@@ -259,13 +259,13 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
     }
   }
   // What stays in the queue is taken up by the next run on this folder.
-  auto isEnding = [&] { return phase == Phase::Ending; };
-  if (Error error = triage.takeBacklog(/*slow=*/false, isEnding))
-    return error;
-  double deadline = now() + lastSeconds;
-  if (Error error = triage.takeBacklog(
-          /*slow=*/true, [&] { return isEnding() && now() < deadline; }))
-    return error;
+  for (auto [slow, seconds] :
+       {std::pair(false, last.forFaults), {true, last.forHangs}}) {
+    double deadline = now() + seconds;
+    if (Error error = triage.takeBacklog(
+            slow, [&] { return phase == Phase::Ending && now() < deadline; }))
+      return error;
+  }
   return triage.countHits();
 }
 

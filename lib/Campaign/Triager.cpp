@@ -1,6 +1,7 @@
 #include "mlirfuzz/Campaign/Triager.h"
 
 #include "mlirfuzz/Triage/Extension.h"
+#include "mlirfuzz/Triage/Owners.h"
 
 #include <algorithm>
 
@@ -78,6 +79,7 @@ Error Triager::add(Finding finding, const Case &original) {
     if (std::optional<Finding> former = store.load(finding.formerId))
       inherit(finding, *former);
   options.known.apply(finding);
+  completeBlame(finding.fault, original, replayer.getSymbolizer());
   return store.add(finding, original);
 }
 

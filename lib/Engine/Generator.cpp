@@ -78,7 +78,11 @@ public:
 
 private:
   std::string encode(std::optional<Case> testCase) const {
-    return testCase ? target.encode(std::move(*testCase)) : "";
+    if (!testCase)
+      return "";
+    if (!target.pipeline)
+      context.focus.impose(*testCase);
+    return target.encode(std::move(*testCase));
   }
 
   const Target &target;

@@ -26,10 +26,14 @@ Expected<Settings> Settings::parse(ArrayRef<const char *> arguments) {
     auto [name, value] = argument.split('=');
     if (name == "seeds")
       settings.seeds.push_back(value.str());
-    else if (name == "passes" || name == "dialects")
-      for (StringRef item : llvm::split(value, ','))
-        (name == "passes" ? settings.focus.passes : settings.focus.dialects)
-            .push_back(item.str());
+    else if (name == "passes" || name == "pipeline") {
+      if (Error error = name == "passes" ? settings.focus.addPasses(value)
+                                         : settings.focus.setPipeline(value))
+        return error;
+    } else if (name == "dialects")
+      llvm::append_range(settings.focus.dialects,
+                         llvm::map_range(llvm::split(value, ','),
+                                         std::mem_fn(&StringRef::str)));
     else if (name == "no-default-seeds")
       settings.defaultSeeds = false;
     else if (name == "no-feedback")
@@ -60,7 +64,7 @@ std::vector<std::string> Settings::arguments() const {
   };
   for (const std::string &path : seeds)
     add(true, "seeds=" + path);
-  add(!focus.passes.empty(), "passes=" + llvm::join(focus.passes, ","));
+  llvm::append_range(words, focus.passArguments());
   add(!focus.dialects.empty(), "dialects=" + llvm::join(focus.dialects, ","));
   add(!defaultSeeds, "no-default-seeds");
   add(!feedback, "no-feedback");
@@ -74,9 +78,15 @@ Error Settings::check() const {
   for (const std::string &path : seeds)
     if (Error error = listFiles(path).takeError())
       return createStringError("--seeds: " + toString(std::move(error)));
-  for (const std::string &pass : focus.passes)
-    if (Error error = PassCatalog::get().check(PassStep{pass}))
+  for (const PassStep &step :
+       focus.pipeline ? focus.pipeline->steps : focus.steps) {
+    if (Error error = PassCatalog::get().check(step))
       return error;
+    if (!step.options.empty() && instantiate(step).empty())
+      return createStringError("the pass '" + step.name +
+                               "' does not take the options '" +
+                               step.optionText() + "'");
+  }
   auto dialects = dialectNamesIn(projectRegistry());
   for (const std::string &dialect : focus.dialects)
     if (!llvm::is_contained(dialects, dialect))

@@ -1,5 +1,6 @@
 #include "mlirfuzz/Execute/PassCatalog.h"
 
+#include "mlir/Pass/PassRegistry.h"
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Execute/Project.h"
 
@@ -19,6 +20,38 @@ const PassCatalog &PassCatalog::get() {
 std::optional<size_t> PassCatalog::indexOf(StringRef name) const {
   auto found = indices.find(name);
   return found == indices.end() ? std::nullopt : std::optional(found->second);
+}
+
+mlir::OpPassManager instantiate(const PassStep &step) {
+  projectRegistry();
+  mlir::OpPassManager manager(mlir::OpPassManager::Nesting::Implicit);
+  const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(step.name);
+  entry = entry ? entry : mlir::PassPipelineInfo::lookup(step.name);
+  if (entry && failed(entry->addToPipeline(
+                   manager, step.optionText(),
+                   [](const Twine &) { return mlir::failure(); })))
+    manager.clear();
+  return manager;
+}
+
+std::vector<PassStep> expandPipeline(const PassStep &step) {
+  if (!mlir::PassPipelineInfo::lookup(step.name))
+    return {};
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  instantiate(step).printAsTextualPipeline(os);
+  std::vector<PassStep> steps = llvm::expectedToOptional(Pipeline::parse(text))
+                                    .value_or(Pipeline())
+                                    .steps;
+  // The root, `any`, stands for the op that the step runs on.
+  for (PassStep &inner : steps) {
+    inner.nest.erase(inner.nest.begin());
+    inner.nest.insert_range(inner.nest.begin(),
+                            step.nest.empty()
+                                ? std::vector<std::string>{"builtin.module"}
+                                : step.nest);
+  }
+  return steps;
 }
 
 Error PassCatalog::checkKnown(StringRef name) const {

@@ -13,11 +13,12 @@ ArrayRef<StringRef> namesOf(Culprit) {
 std::string Fault::id() const { return shortHash(signature); }
 
 static std::string describe(const Failure &failure, StringRef form) {
+  StringRef message = failure.message;
+  // UBSan goes on with the type's other names, and with advice.
+  if (failure.kind == Kind::UndefinedBehavior)
+    message = message.split(" (aka ").first.split("; ").first;
   const std::pair<StringRef, StringRef> values[] = {
-      {"message", failure.message},
-      {"general", failure.generalMessage},
-      {"name", failure.name},
-      {"form", form}};
+      {"message", message}, {"name", failure.name}, {"form", form}};
   std::string text;
   for (StringRef rest = infoOf(failure.kind).title; !rest.empty();) {
     auto [before, field] = rest.split('{');
@@ -32,12 +33,16 @@ static std::string describe(const Failure &failure, StringRef form) {
   return title.str();
 }
 
+void Fault::entitle() {
+  title = blame.culprit + " " + describe(failure, activity.form);
+}
+
 void Fault::identify(StringRef place, StringRef detail) {
   signature = llvm::join_items(
       "|", failure.name, failure.generalMessage, place,
       activity.hadValidInput() ? "valid" : "",
       blame.sort == Culprit::Function ? "" : blame.culprit, detail);
-  title = blame.culprit + " " + describe(failure, activity.form);
+  entitle();
   blame.failureKey = failure.symptom == Symptom::BadPointer ? "bad pointer"
                      : failure.kind == Kind::UndefinedBehavior
                          ? failure.name

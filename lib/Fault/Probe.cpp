@@ -93,7 +93,10 @@ static LogicalResult watchFold(Operation &op,
                                function_ref<LogicalResult()> run) {
   if (rewriteHook && !op.hasTrait<OpTrait::ConstantLike>()) {
     LogicalResult result = failure();
-    rewriteHook(op, nullptr, [&] { result = run(); });
+    rewriteHook(op, nullptr, [&] {
+      result = run();
+      probe().hasFolded = succeeded(result);
+    });
     return result;
   }
   Probe &current = probe();

@@ -24,10 +24,19 @@ bool canSchedule(const Pass &pass, RegisteredOperationName name) {
   return PassAccess::canSchedule(pass, name);
 }
 
+/// The virtual function number `index` of `object`.
+static uintptr_t virtualFunctionOf(const void *object, size_t index) {
+  return (*static_cast<const uintptr_t *const *>(object))[index];
+}
+
 uintptr_t codeOf(const Dialect &dialect) {
-  // Its first virtual function is its destructor, which ODS defines out of
-  // line.
-  return **reinterpret_cast<const uintptr_t *const *>(&dialect);
+  // This is its destructor, which ODS defines out of line.
+  return virtualFunctionOf(&dialect, 0);
+}
+
+uintptr_t codeOf(const Pass &pass) {
+  // This destructor also frees the object, so each class has its own.
+  return virtualFunctionOf(&pass, 1);
 }
 
 void eraseHandlersAfter(DiagnosticEngine &engine,

@@ -40,6 +40,11 @@ static bool containsAny(StringRef text, ArrayRef<StringRef> phrases) {
                       [&](StringRef phrase) { return text.contains(phrase); });
 }
 
+bool isAboutTypes(StringRef diagnostic) {
+  return containsAny(diagnostic,
+                     {" type", " must be ", "failed to satisfy constraint"});
+}
+
 bool isAboutUnknownOp(StringRef diagnostic) {
   return containsAny(diagnostic,
                      {"' is unknown", "' not found for custom op",
@@ -54,6 +59,13 @@ bool isAboutCommandLine(StringRef log) {
 }
 
 bool isFailedCast(StringRef message) { return message.starts_with("isa<To>"); }
+
+bool isBadAccess(StringRef message) {
+  return containsAny(message, {"nvalid index", "idx < size()", "!empty()",
+                               "Dropping more elements", "non-existent value",
+                               "null pointer", "Malformed type storage",
+                               "isKnownSentinel"});
+}
 
 bool isInvalidTypeOrAttribute(StringRef message) {
   return message.contains("ConcreteT::verifyInvariants");
@@ -75,6 +87,11 @@ bool isAboutUnloadedDialect(StringRef message) {
 
 bool isFoldEntry(StringRef function) {
   return function.ends_with("Operation::fold");
+}
+
+bool isPassManager(StringRef function) {
+  return containsAny(function,
+                     {"::OpToOpPassAdaptor::", "mlir::PassManager::"});
 }
 
 bool isAroundFolder(StringRef function) {

@@ -12,20 +12,6 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-bool Focus::allowsPass(StringRef name) const {
-  return passes.empty()
-             ? (isAimed || !isTestPass(name)) && !isUnsafePass(name) &&
-                   !unwantedPasses.contains(name)
-             : llvm::is_contained(passes, name);
-}
-
-bool passNamesDialect(StringRef pass, StringRef dialect) {
-  // What follows "-to-" is the dialect that the pass makes.
-  std::string source = ("-" + pass.split("-to-").first + "-").str();
-  llvm::replace(source, '-', '_');
-  return StringRef(source).contains(("_" + dialect + "_").str());
-}
-
 SmallVector<OperationName, 0> opsNamedIn(const Case &testCase,
                                          MLIRContext &context) {
   SmallVector<OperationName, 0> ops;

@@ -43,49 +43,34 @@ void simplifyConstants(Editor &editor, Chooser &chooser) {
     }
 }
 
-/// The types that are plainer than `type` in one respect.
-static SmallVector<Type> plainerTypes(Type type, Builder &builder) {
-  if (isa<IntegerType>(type) && !type.isSignlessInteger(32) &&
-      !type.isSignlessInteger(1))
-    return {builder.getI32Type()};
-  if (isa<FloatType>(type) && !type.isF32())
-    return {builder.getF32Type()};
-  std::optional<ShapedParts> parts = ShapedParts::of(type);
-  SmallVector<Type> plainer;
-  auto offer = [&](function_ref<void(ShapedParts &)> edit) {
-    ShapedParts edited = *parts;
-    edit(edited);
-    if (Type other = edited.build(); other && other != type)
-      plainer.push_back(other);
+SmallVector<Type> typesIn(Editor &editor) {
+  llvm::SetVector<Type> types;
+  auto add = [&](Type root) {
+    root.walk([&](Type type) { types.insert(type); });
   };
-  if (!parts)
-    return plainer;
-  offer([](ShapedParts &p) { p.annotation = nullptr; });
-  offer([](ShapedParts &p) { p.memorySpace = nullptr; });
-  offer([](ShapedParts &p) { p.scalable.clear(); });
-  if (parts->shape.size() > 1)
-    offer([](ShapedParts &p) { p.shape.pop_back(); });
-  return plainer;
+  for (Operation *op : editor.allOps()) {
+    llvm::for_each(op->getResultTypes(), add);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        llvm::for_each(block.getArgumentTypes(), add);
+    for (NamedAttribute named : op->getAttrDictionary())
+      if (auto type = dyn_cast<TypeAttr>(named.getValue()))
+        add(type.getValue());
+  }
+  return types.takeVector();
 }
 
-void simplifyTypes(Editor &editor, Chooser &chooser) {
-  llvm::SetVector<Type> types;
+void reduceShapes(Editor &editor, Chooser &chooser) {
   llvm::SetVector<int64_t> sizes;
-  for (Operation *op : editor.allOps())
-    for (TypeRange range :
-         {TypeRange(op->getOperands()), TypeRange(op->getResults())})
-      for (Type type : range) {
-        types.insert(type);
-        types.insert(getElementTypeOrSelf(type));
-        if (auto parts = ShapedParts::of(type))
-          sizes.insert_range(parts->shape);
-      }
-  for (Type type : types)
-    for (Type plainer : plainerTypes(type, editor.builder))
-      if (chooser.take()) {
-        replaceType(editor, type, plainer);
+  for (Type type : typesIn(editor))
+    if (std::optional<ShapedParts> parts = ShapedParts::of(type)) {
+      sizes.insert_range(parts->shape);
+      if (parts->shape.size() > 1 && chooser.take()) {
+        parts->shape.pop_back();
+        replaceType(editor, type, parts->build());
         return;
       }
+    }
   for (int64_t size : sizes)
     if (size > 4 && chooser.take()) {
       replaceDimension(editor, size, 4);

@@ -117,7 +117,7 @@ static SmallVector<FunctionOpInterface> definedFunctions(Editor &editor) {
 void reduceFunctionResults(Editor &editor, Chooser &chooser) {
   for (FunctionOpInterface function : definedFunctions(editor))
     for (unsigned index = function.getNumResults(); index--;) {
-      if (!chooser.take() || failed(function.eraseResult(index)))
+      if (!chooser.take() || !eraseResult(function, index))
         continue;
       for (Block &block : function.getFunctionBody())
         if (!block.empty() && !block.back().getNumSuccessors() &&
@@ -143,7 +143,7 @@ void reduceArguments(Editor &editor, Chooser &chooser) {
       }
     }
     if (dropped.any())
-      std::ignore = function.eraseArguments(dropped);
+      eraseArguments(function, dropped);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "Reductions.h"
 
 #include "mlirfuzz/Execute/Execute.h"
+#include "mlirfuzz/Execute/PassCatalog.h"
 
 namespace mlirfuzz {
 
@@ -35,6 +36,23 @@ void runFirstPass(Case &testCase, Chooser &chooser, Workspace &workspace) {
     steps.erase(steps.begin());
   };
   execute(workspace, first, {/*useCache=*/false, /*print=*/false, {}, keep});
+}
+
+/// Replaces a registered pipeline with its passes, most of which can then go.
+void expandPipelines(Case &testCase, Chooser &chooser, Workspace &) {
+  std::vector<PassStep> &steps = testCase.pipeline.steps;
+  if (steps.size() == 1)
+    if (std::vector<PassStep> inner = expandPipeline(steps[0]);
+        !inner.empty() && chooser.take())
+      steps = std::move(inner);
+}
+
+/// Many passes fold and simplify on the side. What fails in that needs no more
+/// than the canonicalizer.
+void useCanonicalizer(Case &testCase, Chooser &chooser, Workspace &) {
+  std::vector<PassStep> &steps = testCase.pipeline.steps;
+  if (!steps.empty() && steps.back().name != "canonicalize" && chooser.take())
+    steps = {{"canonicalize"}};
 }
 
 /// Gives the passes as flags, which is shorter to read.

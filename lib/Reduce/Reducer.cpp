@@ -1,5 +1,6 @@
 #include "mlirfuzz/Reduce/Reducer.h"
 
+#include "Plainer.h"
 #include "Reducing.h"
 
 #include "mlirfuzz/Support/Text.h"
@@ -15,16 +16,21 @@ Reducer::Contents Reducer::contentsOf(const Case &testCase) {
       .answer.value_or(Contents());
 }
 
+std::optional<Attempt> Reducer::attempt(const Reduction &reduction,
+                                        const Case &testCase, size_t begin,
+                                        size_t end) {
+  return sandbox
+      .call(hangSeconds(testCase) / 4, &Reducing::apply, reduction, begin, end,
+            testCase)
+      .answer;
+}
+
 /// Tries to remove all candidates, then halves of them, and so on down to one.
 bool Reducer::applyAll(const Reduction &reduction, Case &testCase, Test test,
                        double deadline) {
   size_t count = 0;
-  auto attempt = [&](size_t begin, size_t end) -> std::optional<Case> {
-    std::optional<Attempt> answer =
-        sandbox
-            .call(hangSeconds(testCase) / 4, &Reducing::apply, reduction, begin,
-                  end, testCase)
-            .answer;
+  auto take = [&](size_t begin, size_t end) -> std::optional<Case> {
+    std::optional<Attempt> answer = attempt(reduction, testCase, begin, end);
     if (!answer)
       return std::nullopt;
     // A reduction that takes one candidate may stop asking there.
@@ -32,19 +38,19 @@ bool Reducer::applyAll(const Reduction &reduction, Case &testCase, Test test,
       count = answer->candidates;
     return std::move(answer->result);
   };
-  attempt(0, 0);
+  take(0, 0);
   bool changed = false;
   llvm::StringSet<> tried;
   for (size_t size = reduction.inChunks ? count : 1; count;
        size = std::min(count, (size + 1) / 2)) {
     for (size_t begin = 0; begin < count && now() < deadline;) {
-      std::optional<Case> candidate = attempt(begin, begin + size);
+      std::optional<Case> candidate = take(begin, begin + size);
       if (candidate && tried.insert(shortHash(candidate->pack())).second &&
           candidate->pack() != testCase.pack() && test(*candidate)) {
         size_t before = count;
         testCase = std::move(*candidate);
         changed = true;
-        attempt(0, 0);
+        take(0, 0);
         // If the candidates are as many as before, the same one is still here.
         begin += count >= before ? size : 0;
       } else {
@@ -57,7 +63,23 @@ bool Reducer::applyAll(const Reduction &reduction, Case &testCase, Test test,
   return changed;
 }
 
-Case Reducer::reduce(Case testCase, Test test, bool byText, double seconds) {
+/// Whether an input that has gained the oddity is worse than a larger one.
+static bool countsAgainst(const Plainer &plainer, Reducer::Input input) {
+  return infoOf(plainer.oddity).level != OddityInfo::Common &&
+         plainer.oddity != Oddity::RareNumberType &&
+         input == Reducer::Input::ValidIR;
+}
+
+Case Reducer::reduce(Case testCase, Test fails, Input input, double seconds) {
+  bool byText = input == Input::Text;
+  auto isAsGood = [&](const Case &other) {
+    return fails(other) &&
+           llvm::none_of(allPlainers(), [&](const Plainer &plainer) {
+             return countsAgainst(plainer, input) &&
+                    testCase.format == Format::Text && has(plainer, other) &&
+                    !has(plainer, testCase);
+           });
+  };
   double deadline = now() + seconds;
   auto applies = [&](const Reduction &reduction) {
     bool isText = testCase.format == Format::Text;
@@ -69,16 +91,16 @@ Case Reducer::reduce(Case testCase, Test test, bool byText, double seconds) {
   // Goes round until each reduction has seen the latest case. Some changes undo
   // each other, hence the bound.
   constexpr size_t maxRounds = 5;
-  ArrayRef<Reduction> all = allReductions();
+  std::vector<Reduction> all = allReductions(input == Input::ValidIR);
   for (size_t step = 0, idle = 0;
        idle < all.size() && step < maxRounds * all.size() && now() < deadline;
        ++step, ++idle)
     if (const Reduction &reduction = all[step % all.size()];
-        applies(reduction) && applyAll(reduction, testCase, test, deadline))
+        applies(reduction) && applyAll(reduction, testCase, isAsGood, deadline))
       idle = 0;
   for (const Reduction &reduction : all)
     if (reduction.when == Reduction::AtEnd && testCase.format == Format::Text)
-      applyAll(reduction, testCase, test, now() + seconds / 8);
+      applyAll(reduction, testCase, fails, now() + seconds / 8);
   return testCase;
 }
 
@@ -106,11 +128,13 @@ Case Reducer::reduce(const Case &testCase, Fault &fault, Replayer &replayer,
     return matches(replayer.replay(other, limit)) &&
            (!alsoHolds || alsoHolds(other));
   };
-  bool byText = fault.activity.stage == Stage::Parse;
+  Input input = fault.activity.stage == Stage::Parse ? Input::Text
+                : fault.activity.hadValidInput()     ? Input::ValidIR
+                                                     : Input::InvalidIR;
   for (Test test : {Test(quickly), Test(freshly)}) {
     if (!test(testCase))
       continue;
-    Case reduced = reduce(testCase, test, byText, seconds);
+    Case reduced = reduce(testCase, test, input, seconds);
     Replay replay = replayer.replay(reduced);
     if (replay.fault && replay.fault->signature == fault.signature) {
       fault = std::move(*replay.fault);
@@ -129,8 +153,7 @@ Case Reducer::reduce(const Case &testCase, const ExternalTool &tool) {
   };
   // The tool's syntax may not be ours, so the text is all there may be to work
   // on.
-  return key.empty() ? testCase
-                     : reduce(testCase, crashes, /*byText=*/true, 60);
+  return key.empty() ? testCase : reduce(testCase, crashes, Input::Text, 60);
 }
 
 } // namespace mlirfuzz

@@ -1,41 +1,49 @@
 #include "Reducing.h"
 
+#include "Plainer.h"
+
 #include "mlirfuzz/Support/Text.h"
 
 namespace mlirfuzz {
 
-static std::vector<Reduction> listReductions() {
-  constexpr bool inChunks = true, singly = false;
-  std::vector<Reduction> all = {
-      {Reduction::Always, inChunks, reducePasses},
-      {Reduction::Always, singly, convertToText},
-      {Reduction::ToIR, inChunks, nullptr, eraseOps},
-      {Reduction::Always, singly, runFirstPass},
-      {Reduction::ToIR, inChunks, nullptr, reduceFunctionResults},
-      {Reduction::ToIR, inChunks, nullptr, reduceArguments},
-      {Reduction::ToIR, singly, nullptr, hoistRegions},
-      {Reduction::ToIR, singly, nullptr, reduceYields},
-      {Reduction::ToIR, singly, nullptr, reduceBranches},
-      {Reduction::ToIR, singly, nullptr, reduceBlocks},
-      {Reduction::ToIR, singly, nullptr, bypassOps},
-      {Reduction::ToIR, singly, nullptr, reduceOperands},
-      {Reduction::ToIR, inChunks, nullptr, eraseAttributes},
-      {Reduction::ToIR, inChunks, nullptr, simplifyConstants},
-      {Reduction::ToIR, singly, nullptr, simplifyTypes},
-      {Reduction::Always, inChunks, reduceOptions},
-      {Reduction::AtEnd, inChunks, nullptr, renameSymbols},
-      {Reduction::AtEnd, singly, flattenPipeline},
-      {Reduction::AtEnd, singly, useCustomSyntax},
-      {Reduction::AtEnd, singly, dropModule}};
+ArrayRef<Plainer> allPlainers() {
+  static const std::vector<Plainer> all(
+      std::from_range,
+      llvm::concat<const Plainer>(structurePlainers(), numberPlainers(),
+                                  typePlainers()));
+  return all;
+}
+
+std::vector<Reduction> allReductions(bool isValid) {
+  using R = Reduction;
+  std::vector<Reduction> all = {R::ofCase(reducePasses),
+                                R::ofCase(convertToText).singly(),
+                                R::ofIR(eraseOps),
+                                R::ofCase(runFirstPass).singly(),
+                                R::ofIR(reduceFunctionResults),
+                                R::ofIR(reduceArguments),
+                                R::ofIR(hoistRegions).singly(),
+                                R::ofIR(isolateInFunction).singly(),
+                                R::ofIR(reduceYields).singly(),
+                                R::ofIR(reduceBranches).singly(),
+                                R::ofIR(reduceBlocks).singly(),
+                                R::ofIR(bypassOps).singly(),
+                                R::ofIR(reduceOperands).singly(),
+                                R::ofIR(eraseAttributes),
+                                R::ofCase(useCanonicalizer),
+                                R::ofCase(expandPipelines)};
+  for (const Plainer &plainer : allPlainers())
+    if (isValid || !plainer.needsValidIR)
+      all.push_back(plainer.reduction);
+  llvm::append_values(
+      all, R::ofIR(simplifyConstants), R::ofIR(reduceShapes).singly(),
+      R::ofCase(reduceOptions), R::ofIR(renameSymbols, R::AtEnd),
+      R::ofCase(flattenPipeline, R::AtEnd),
+      R::ofCase(useCustomSyntax, R::AtEnd), R::ofCase(dropModule, R::AtEnd));
   for (Format format : allFormats())
     for (const ByteReduction &own : infoOf(format).reductions)
       all.push_back({Reduction::ToBytes, own.inChunks, nullptr, nullptr,
                      own.apply, format});
-  return all;
-}
-
-ArrayRef<Reduction> allReductions() {
-  static const std::vector<Reduction> all = listReductions();
   return all;
 }
 
@@ -82,6 +90,13 @@ Attempt Reducing::apply(const Reduction &reduction, size_t begin, size_t end,
   }
   return {chooser.candidates(),
           hasTakenAny() ? std::optional(std::move(testCase)) : std::nullopt};
+}
+
+std::optional<BlamedRewrite> Reducing::endlessRewriteOf(const Case &testCase) {
+  mlir::Operation *root = parse(testCase);
+  return root ? findEndlessRewrite(workspace, testCase.pipeline,
+                                   *OwnedOp(root->clone()))
+              : std::nullopt;
 }
 
 Reducer::Contents Reducing::contentsOf(const Case &testCase) {

@@ -6,6 +6,7 @@
 
 #include "Reductions.h"
 
+#include "mlirfuzz/Execute/Rewrites.h"
 #include "mlirfuzz/Reduce/Reducer.h"
 
 namespace mlirfuzz {
@@ -18,7 +19,10 @@ struct Reduction {
     /// To the bytes of a case in `format`.
     ToBytes,
     /// To text, once nothing more can be removed.
-    AtEnd
+    AtEnd,
+    /// It makes nothing smaller, and only shows whether a fault needs an
+    /// oddity.
+    Never
   } when;
   /// Whether several candidates can be taken in one go.
   bool inChunks;
@@ -28,10 +32,23 @@ struct Reduction {
   void (*onIR)(Editor &, Chooser &) = nullptr;
   void (*onBytes)(std::string &, Chooser &) = nullptr;
   Format format = Format::Text;
+
+  static constexpr Reduction ofCase(decltype(onCase) apply,
+                                    When when = Always) {
+    return {when, true, apply};
+  }
+  static constexpr Reduction ofIR(decltype(onIR) apply, When when = ToIR) {
+    return {when, true, nullptr, apply};
+  }
+  constexpr Reduction singly() const {
+    Reduction copy = *this;
+    copy.inChunks = false;
+    return copy;
+  }
 };
 
-/// In the order of how much they tend to remove.
-ArrayRef<Reduction> allReductions();
+/// In the order of how much they tend to remove. Some need IR that `isValid`.
+std::vector<Reduction> allReductions(bool isValid);
 
 struct Attempt {
   /// How many the reduction has asked about.
@@ -54,6 +71,7 @@ public:
                 Case testCase);
   Reducer::Contents contentsOf(const Case &testCase);
 
+  std::optional<BlamedRewrite> endlessRewriteOf(const Case &testCase);
   bool recover() override { return workspace.recover(); }
 
 private:

@@ -2,8 +2,11 @@
 
 #include "Reductions.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 
@@ -28,6 +31,81 @@ void hoistRegions(Editor &editor, Chooser &chooser) {
             result.replaceAllUsesWith(yielded);
         return editor.inlineBlock(block);
       }
+}
+
+Operation *addPlainFunction(Editor &editor, Operation *near) {
+  if (!editor.context.scaffolding->constant.starts_with("llvm."))
+    return editor.addFunction(near);
+  Operation *table = SymbolTable::getNearestSymbolTable(near);
+  OpBuilder builder = OpBuilder::atBlockEnd(&table->getRegion(0).front());
+  auto function = LLVM::LLVMFuncOp::create(
+      builder, editor.location, editor.unusedSymbol(table),
+      LLVM::LLVMFunctionType::get(LLVM::LLVMVoidType::get(builder.getContext()),
+                                  {}));
+  builder.setInsertionPointToEnd(function.addEntryBlock(builder));
+  return LLVM::ReturnOp::create(builder, editor.location, ValueRange());
+}
+
+/// Replaces a function with one that only has an op of it, with arguments for
+/// operands. This gets rid of unusual functions, and of the blocks around the
+/// op.
+void isolateInFunction(Editor &editor, Chooser &chooser) {
+  for (Operation *op : editor.allOps()) {
+    auto function = op->getParentOfType<FunctionOpInterface>();
+    bool isPlain = op->getParentOp() == function && function &&
+                   function.getFunctionBody().hasOneBlock() &&
+                   llvm::is_contained({"func.func", "llvm.func", "spirv.func"},
+                                      function->getName().getStringRef());
+    if (!function || isPlain || isTerminator(op) || !chooser.take())
+      continue;
+    if (Operation *exit = addPlainFunction(editor, function)) {
+      passAsArguments(editor, op, exit);
+      function->dropAllDefinedValueUses();
+      function->erase();
+    }
+    return;
+  }
+}
+
+/// Leaves only a function that returns the result of one op.
+void returnResult(Editor &editor, Chooser &chooser) {
+  for (Operation *op : editor.allOps()) {
+    if (op->getNumResults() != 1 || op->use_empty() ||
+        op->hasTrait<OpTrait::ConstantLike>() || !chooser.take())
+      continue;
+    Operation *exit = addPlainFunction(editor, editor.module);
+    if (!exit)
+      return;
+    Operation *copy = op->clone();
+    exit->getBlock()->push_front(copy);
+    passAsArguments(editor, copy, exit);
+    auto function = cast<FunctionOpInterface>(exit->getParentOp());
+    setResult(function, copy->getResult(0).getType());
+    exit->setOperands(copy->getResults());
+    for (Operation &other :
+         llvm::make_early_inc_range(*editor.module.getBody()))
+      if (&other != function) {
+        other.dropAllDefinedValueUses();
+        other.erase();
+      }
+    return;
+  }
+}
+
+void passAsArguments(Editor &editor, Operation *op, Operation *exit) {
+  op->moveBefore(exit);
+  llvm::DenseMap<Value, Value> arguments;
+  op->walk([&](Operation *user) {
+    for (OpOperand &operand : user->getOpOperands()) {
+      if (exit->getParentRegion()->isAncestor(operand.get().getParentRegion()))
+        continue;
+      Value &argument = arguments[operand.get()];
+      argument =
+          argument ? argument : editor.newArgument(operand.get().getType(), op);
+      operand.set(argument ? argument
+                           : editor.newStandIn(operand.get().getType(), op));
+    }
+  });
 }
 
 /// Takes an unused result from an op whose regions yield it. In a loop, the
@@ -71,27 +149,37 @@ void reduceYields(Editor &editor, Chooser &chooser) {
   }
 }
 
+/// Erases the blocks of `region` that nothing branches to any more.
+static void eraseDeadBlocks(Editor &editor, Region &region) {
+  IRRewriter rewriter(editor.builder);
+  std::ignore = eraseUnreachableBlocks(rewriter, region);
+}
+
 /// Makes a branch unconditional, or an exit.
 void reduceBranches(Editor &editor, Chooser &chooser) {
   for (Operation *op : editor.allOps()) {
     auto branch = dyn_cast<BranchOpInterface>(op);
     if (!branch)
       continue;
+    Region &region = *op->getParentRegion();
     for (unsigned index = 0;
          op->getNumSuccessors() > 1 && index < op->getNumSuccessors(); ++index)
       if (chooser.take() &&
           editor.create(
               editor.context.scaffolding->branch, op,
               branch.getSuccessorOperands(index).getForwardedOperands(), {}, {},
-              op->getSuccessor(index)))
-        return editor.erase(op);
-    for (Block &block : *op->getParentRegion())
+              op->getSuccessor(index))) {
+        editor.erase(op);
+        return eraseDeadBlocks(editor, region);
+      }
+    for (Block &block : region)
       if (!block.empty() && !block.back().getNumSuccessors() &&
           chooser.take()) {
         editor.builder.setInsertionPoint(op);
         Operation *exit = editor.builder.clone(block.back());
         editor.erase(op);
-        return editor.repairOperands(exit);
+        editor.repairOperands(exit);
+        return eraseDeadBlocks(editor, region);
       }
   }
 }

@@ -4,6 +4,7 @@
 #include "Markup.h"
 
 #include "mlirfuzz/Execute/Oracle.h"
+#include "mlirfuzz/Report/Log.h"
 #include "mlirfuzz/Report/Report.h"
 #include "mlirfuzz/Support/Text.h"
 
@@ -35,6 +36,37 @@ static StringRef describeBuild(const Finding &finding) {
              : "; the faulty code was built with assertions, ASan and UBSan";
 }
 
+/// What an earlier report of the same bug would likely have in it.
+static std::string searchTermOf(const Finding &finding) {
+  const Fault &fault = finding.fault;
+  const Activity &activity = fault.activity;
+  if (fault.blame.sort == Culprit::Function ||
+      (fault.blame.sort == Culprit::Pattern &&
+       !StringRef(fault.blame.culprit).contains(' '))) {
+    // The last two parts of a name, such as `MulOp::fold`.
+    SmallVector<StringRef> parts;
+    StringRef(fault.blame.culprit).split(parts, "::");
+    if (parts.size() > 1 && parts.back() == "matchAndRewrite")
+      return parts.end()[-2].str();
+    return llvm::join(ArrayRef(parts).take_back(2), "::");
+  }
+  SmallVector<std::string> words;
+  if (fault.blame.sort == Culprit::Pass)
+    words.push_back(StringRef(fault.blame.culprit).ltrim('-').str());
+  if (!activity.op.empty() || !finding.dialect.empty())
+    words.push_back(activity.op.empty() ? finding.dialect : activity.op);
+  if (activity.op.empty() && !activity.oracle.empty() && !fault.isWrongCode())
+    words.push_back(fault.failure.generalMessage);
+  else if (words.size() < 2)
+    words.push_back(fault.blame.sort == Culprit::Folder ? "fold"
+                                                        : fault.failure.name);
+  return llvm::join(words, " ");
+}
+
+static std::string describePlace(const Blame &blame) {
+  return blame.line ? " at " + code(withoutLocalPaths(blame.location())) : "";
+}
+
 std::string renderMarkdown(const ReportEntry &entry,
                            ArrayRef<const Finding *> related) {
   const Finding &finding = entry.finding;
@@ -44,7 +76,7 @@ std::string renderMarkdown(const ReportEntry &entry,
   llvm::raw_string_ostream os(text);
   os << "# [fuzzer-found][mlir]"
      << (finding.dialect.empty() ? "" : "[" + literal(finding.dialect) + "]")
-     << " " << literal(finding.fault.title)
+     << " " << literal(withoutLocalPaths(finding.fault.title))
      << "\n\n## Version and environment\n\n"
      << "- Found with: " << literal(finding.origin.foundWith)
      << describeBuild(finding) << "\n";
@@ -61,11 +93,18 @@ std::string renderMarkdown(const ReportEntry &entry,
      << block(entry.isEncoded ? "shell"
                               : StringRef(entry.file).rsplit('.').second,
               entry.reproducer)
-     << block("shell", entry.command) << "## Expected behavior\n\n"
+     << block("shell", entry.command);
+  if (!entry.caveat.empty())
+    os << entry.caveat << "\n\n";
+  if (std::string trigger = describeTrigger(finding.reduced.oddities);
+      !trigger.empty())
+    os << "The fault " << trigger << ".\n\n";
+  os << "## Expected behavior\n\n"
      << expectation(activity) << "\n\n## Actual behavior\n\n";
   if (!blame.function.empty())
-    os << "The fault is in " << code(blame.function)
-       << (blame.line ? " at " + code(blame.location()) : "")
+    os << (blame.sort == Culprit::Function ? "The fault is in "
+                                           : "The fault shows in ")
+       << code(blame.function) << describePlace(blame)
        << (activity.op.empty() ? "" : ", on " + code(activity.op))
        << (activity.pattern.empty()
                ? ""
@@ -84,12 +123,14 @@ std::string renderMarkdown(const ReportEntry &entry,
     os << "- " << code(finding.mark.url) << "\n";
   for (const Finding *other : related)
     if (other->id != finding.id)
-      os << "- Likely the same cause: " << literal(other->fault.title) << " ("
-         << other->id << ", by the rule "
-         << literal(llvm::join(other->rank.groupedBy, ", ")) << ")\n";
+      os << "- Likely the same cause: "
+         << literal(withoutLocalPaths(other->fault.title))
+         << describePlace(other->fault.blame) << " (" << other->id
+         << ", by the rule " << literal(llvm::join(other->rank.groupedBy, ", "))
+         << ")\n";
   if (finding.mark.url.empty())
     os << "- The tracker has not been searched; look for "
-       << code(blame.culprit) << " before filing.\n";
+       << code(searchTermOf(finding)) << " before filing.\n";
   return text;
 }
 

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Support/Text.h"
 
+#include "mlirfuzz/Report/Log.h"
 #include "llvm/Support/Base64.h"
 
 namespace mlirfuzz {
@@ -24,9 +25,29 @@ static std::string commandThatWrites(const Case &testCase, StringRef file) {
   return text;
 }
 
+static StringRef caveatOf(const Finding &finding) {
+  const ToolResult *stock = finding.stockResult();
+  if (!stock || stock->verdict > Verdict::Rejects ||
+      !finding.fault.activity.oracle.empty())
+    return "";
+  switch (finding.fault.failure.kind) {
+  case Kind::UndefinedBehavior:
+    return "This shows only in a build with UndefinedBehaviorSanitizer.";
+  case Kind::MemoryError:
+  case Kind::Signal:
+  case Kind::Leak:
+  case Kind::OutOfMemory:
+    return "A release build does not show this. Use one with assertions and "
+           "AddressSanitizer.";
+  default:
+    return "A release build does not show this. Use one with assertions.";
+  }
+}
+
 ReportEntry ReportEntry::load(const Store &store, Finding finding) {
   ReportEntry entry{std::move(finding)};
-  entry.stack = printable(store.loadStack(entry.finding.id));
+  entry.stack = tidyLog(printable(store.loadStack(entry.finding.id)));
+  entry.caveat = caveatOf(entry.finding);
   if (entry.finding.fault.isWrongCode() && entry.finding.reduced.isDone)
     entry.test = printable(
         llvm::expectedToOptional(
@@ -72,6 +93,7 @@ std::vector<std::string> tagsOf(const Finding &finding) {
         {finding.runner.state == RunnerResult::Shows, "shown by mlir-runner"},
         {finding.fault.isDisputed(), "disputed"},
         {finding.isTestOnly, "test-only"},
+        {finding.isDismissable(), "implausible"},
         {finding.isFlaky(), "flaky"}})
     if (holds)
       tags.emplace_back(tag);

@@ -3,6 +3,7 @@
 
 #include "mlirfuzz/Report/Report.h"
 
+#include "mlirfuzz/Symbols/Frame.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -15,16 +16,9 @@ using llvm::json::Object;
 
 static Object text(const Twine &words) { return Object{{"text", words.str()}}; }
 
-/// A project's file is named from the root of its repository, if it is in one.
 static std::string uriOf(StringRef file) {
+  file = withinRepository(file);
   std::string uri = file.starts_with("/") ? "file://" : "";
-  for (StringRef folder = file; !uri.empty() && folder.contains('/');) {
-    folder = folder.rsplit('/').first;
-    if (llvm::sys::fs::exists(folder + "/.git")) {
-      file = file.drop_front(folder.size() + 1);
-      uri.clear();
-    }
-  }
   for (char c : file)
     uri += llvm::isAlnum(c) || StringRef("/-._~+").contains(c)
                ? std::string(1, c)
@@ -65,10 +59,12 @@ static Object resultOf(const Finding &finding) {
       {"partialFingerprints",
        Object{{"mlirfuzz/v1", finding.id},
               {"primaryLocationLineHash", finding.id + ":1"}}},
-      {"properties", Object{{"group", finding.rank.group},
-                            {"status", nameOf(finding.mark.status)},
-                            {"baseline", nameOf(finding.comparison.state)},
-                            {"main", nameOf(finding.onMain.state)}}}};
+      {"properties",
+       Object{{"group", finding.rank.group},
+              {"trigger", describeTrigger(finding.reduced.oddities)},
+              {"status", nameOf(finding.mark.status)},
+              {"baseline", nameOf(finding.comparison.state)},
+              {"main", nameOf(finding.onMain.state)}}}};
 }
 
 llvm::json::Value renderSARIF(ArrayRef<Finding> findings) {

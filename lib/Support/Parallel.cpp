@@ -4,6 +4,7 @@
 #include "mlirfuzz/Support/Shared.h"
 
 #include <atomic>
+#include <csignal>
 #include <thread>
 #include <unistd.h>
 
@@ -26,6 +27,8 @@ static int workUntilDone(const Batch &batch, Counts &counts,
     bool failed = !result;
     stream << toWire(index, failed,
                      failed ? toString(result.takeError()) : *result);
+    // The process may be killed at the deadline.
+    stream.flush();
     if (failed)
       counts.taken = batch.count;
   }
@@ -46,7 +49,7 @@ detail::mapToBytes(const Batch &batch,
   double nextLine = now() + kSecondsBetweenLines;
   std::string failure;
   for (pid_t child : children) {
-    while (!hasEnded(child)) {
+    while (!hasEnded(child) && now() < batch.deadline) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       if (now() < nextLine || batch.activity.empty())
         continue;
@@ -54,7 +57,12 @@ detail::mapToBytes(const Batch &batch,
       llvm::errs() << batch.activity << ": " << counts->done << " of "
                    << batch.count << "\n";
     }
-    if (int status = waitForChild(child))
+    bool isLate = !hasEnded(child);
+    if (isLate) {
+      counts->taken = batch.count;
+      kill(child, SIGKILL);
+    }
+    if (int status = waitForChild(child); status && !isLate)
       failure = describeEnd(status);
   }
   if (!failure.empty())

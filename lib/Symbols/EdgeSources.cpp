@@ -50,6 +50,11 @@ Expected<EdgeSources> EdgeSources::open(StringRef program) {
   return sources;
 }
 
+std::string EdgeSources::libraryAt(uintptr_t address) const {
+  auto *unit = dwarf->getCompileUnitForCodeAddress(address);
+  return unit ? libraryOf(unit->getUnitDIE().getShortName()) : "";
+}
+
 std::optional<EdgeSource>
 EdgeSources::sourceOf(const CoveragePoint &edge) const {
   auto *unit = dwarf->getCompileUnitForCodeAddress(edge.address);

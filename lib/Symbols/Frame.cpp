@@ -6,6 +6,7 @@
 #include "mlirfuzz/Support/Text.h"
 
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace mlirfuzz {
 
@@ -89,6 +90,16 @@ std::string portablePath(StringRef file) {
   if (size_t standard = file.find("include/c++/"); standard != StringRef::npos)
     file = file.substr(standard);
   return printable(file);
+}
+
+StringRef withinRepository(StringRef file) {
+  for (StringRef folder = file;
+       file.starts_with("/") && folder.contains('/');) {
+    folder = folder.rsplit('/').first;
+    if (llvm::sys::fs::exists(folder + "/.git"))
+      return file.drop_front(folder.size() + 1);
+  }
+  return file;
 }
 
 Frame Frame::make(StringRef name, StringRef file, unsigned line,

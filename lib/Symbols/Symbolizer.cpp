@@ -1,5 +1,8 @@
 #include "mlirfuzz/Symbols/Symbolizer.h"
 
+#include "mlirfuzz/Support/Installation.h"
+#include "mlirfuzz/Symbols/EdgeSources.h"
+#include "mlirfuzz/Symbols/Prebuilt.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 
 #include <sanitizer/asan_interface.h>
@@ -13,6 +16,17 @@ std::string locateAddress(uintptr_t address) {
                                            module, sizeof(module), &offset);
   return module + ("+0x" + llvm::utohexstr(reinterpret_cast<uintptr_t>(offset),
                                            /*LowerCase=*/true));
+}
+
+/// Only this program's own code is known by library.
+static std::string libraryAt(StringRef module, uintptr_t address) {
+  if (module != programPath())
+    return "";
+  if (StringRef prebuilt = prebuiltLibraryAt(address); !prebuilt.empty())
+    return prebuilt.str();
+  static const std::optional<EdgeSources> sources =
+      llvm::expectedToOptional(EdgeSources::open(module));
+  return sources ? withinRepository(sources->libraryAt(address)).str() : "";
 }
 
 std::vector<Frame> DebugInfoReader::framesAt(StringRef address) {
@@ -41,6 +55,7 @@ std::vector<Frame> DebugInfoReader::framesAt(StringRef address) {
         Frame::make(known(line.FunctionName),
                     line.Line || line.StartLine ? known(line.FileName) : "",
                     line.Line, line.StartLine));
+    frames.back().library = libraryAt(module, offset);
   }
   return frames;
 }

@@ -177,6 +177,26 @@ static std::pair<Culprit, std::string> indirectCulprit(const Fault &fault,
   return {Culprit::Pass, "-" + stepOf(activity)};
 }
 
+/// Whether TableGen has written the frame's logic, as it does for translations.
+/// An op's builders and accessors only do what their caller asks.
+static bool isGeneratedLogic(const Frame &frame) {
+  static const llvm::Regex ofDefinitions("\\.(h|cpp)\\.inc$");
+  return StringRef(frame.file).ends_with(".inc") &&
+         frame.role == Frame::Helper && !ofDefinitions.match(frame.file);
+}
+
+/// The frame to show for `blamed`, which may only dispatch to generated code.
+/// The signature keeps the dispatch line, since ids must not change.
+static const Frame &enterGenerated(const Frame &blamed, ArrayRef<Frame> inner) {
+  const Frame *shown = &blamed;
+  for (const Frame &frame : llvm::reverse(inner))
+    if (isGeneratedLogic(frame))
+      shown = &frame;
+    else if (frame.role != Frame::Noise)
+      break;
+  return *shown;
+}
+
 /// The blamed frame's part of the signature.
 static std::string placeOf(const Frame &blamed, const Failure &failure) {
   if (!blamed.line || !blamed.firstLine || failure.isExhaustion() ||
@@ -202,10 +222,16 @@ Fault assignBlame(Failure failure, Activity activity, ArrayRef<Frame> stack) {
 
   Fault fault{failure, activity};
   Blame &blame = fault.blame;
-  if (blamed)
-    blame = {Culprit::Function, shortName(blamed->function),
-             blamed->function,  blamed->file,
-             blamed->line,      findUtilitySite(failure, inner)};
+  if (blamed) {
+    const Frame &shown = enterGenerated(*blamed, inner);
+    blame = {Culprit::Function, shortName(shown.function),
+             shown.function,    shown.file,
+             shown.line,        findUtilitySite(failure, inner)};
+    blame.library = shown.library;
+    inner = stack.take_front(&shown - stack.data());
+    if (fault.activity.op.empty())
+      fault.activity.op = opOfFrames(shown);
+  }
   blame.entrySite = findEntrySite(stage, stack);
   bool isIndirect =
       !blamed || (blamed->role == Frame::Driver && stage != Stage::Verify);

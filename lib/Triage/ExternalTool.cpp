@@ -141,7 +141,9 @@ ExternalTool::Run ExternalTool::runCalls(const CommandLine &calls,
     return {{Verdict::NotChecked, toString(std::move(error))}};
 
   ProgramResult program{ProgramResult::Exited, 0, testCase.encode()};
+  bool isOfTranslate = false;
   for (const ToolCall &call : calls) {
+    isOfTranslate = call.tool == ToolCall::Translate;
     ProgramRun run{{call.tool == ToolCall::Opt ? opt : translate}};
     llvm::append_range(run.words, call.arguments);
     llvm::append_values(run.words, "--mlir-disable-threading", "/dev/stdin");
@@ -153,7 +155,9 @@ ExternalTool::Run ExternalTool::runCalls(const CommandLine &calls,
     if (program.ending != ProgramResult::Exited || program.code)
       break;
   }
-  return {judge(program), program.code, std::move(program.errors),
+  ToolResult result = judge(program);
+  result.isOfTranslate = isOfTranslate;
+  return {std::move(result), program.code, std::move(program.errors),
           std::move(program.output)};
 }
 

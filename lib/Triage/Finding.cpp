@@ -51,6 +51,11 @@ Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
   return finding;
 }
 
+const OddityInfo *Reduced::oddest() const {
+  SmallVector<const OddityInfo *> infos = odditiesNamed(oddities);
+  return infos.empty() ? nullptr : infos.front();
+}
+
 bool Finding::needsExtension() const {
   return llvm::any_of(origin.libraries, isPrebuilt);
 }

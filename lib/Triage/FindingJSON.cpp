@@ -1,6 +1,8 @@
 // finding.json. It is flat, for the sake of users' scripts.
 
 #include "Version1.h"
+#include "mlirfuzz/Triage/Owners.h"
+#include "mlirfuzz/Triage/Ranking.h"
 
 namespace json = llvm::json;
 
@@ -49,6 +51,8 @@ struct Stored {
     visit("reduce_seconds", finding.reduced.seconds);
     visit("id_under_canonicalize", finding.reduced.idUnderCanonicalize);
     visit("contradiction", finding.reduced.definitionMismatch);
+    visit("id_without_unregistered", finding.reduced.idWithoutUnregistered); visit("broken_producer", finding.reduced.brokenProducer);
+    visit("oddities", finding.reduced.oddities);
     visit("tool_results", finding.tools);
     visit("runner", finding.runner);
     visit("main", finding.onMain);
@@ -70,6 +74,10 @@ json::Value toJSON(const Finding &finding) {
   object["stage"] = finding.fault.activity.stageName().str();
   // These follow from the others.
   object["valid_input"] = finding.fault.activity.hadValidInput();
+  object["trigger"] = describeTrigger(finding.reduced.oddities);
+  object["passes"] = passesOf(finding);
+  object["dialects"] = dialectsOf(finding);
+  object["pile"] = pileOf(finding).name;
   object["flaky"] = finding.isFlaky();
   object["crashes_stock"] = finding.stockCrash() != nullptr;
   object["tools"] = detail::memberToJSON(summariesOf(finding.tools));

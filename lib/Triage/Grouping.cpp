@@ -6,6 +6,9 @@
 #include "mlirfuzz/Symbols/Frame.h"
 #include "mlirfuzz/Symbols/Source.h"
 
+#include "mlirfuzz/Internals/Wording.h"
+#include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Triage/Owners.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
 
@@ -28,6 +31,11 @@ static Keys linesFrom(const Blame &blame, int64_t distance,
   return keys;
 }
 
+/// Keys that join `finding` to the one with the id `other`, unless that is empty.
+static Keys idAnd(const Finding &finding, const std::string &other) {
+  return other.empty() ? Keys{finding.id} : Keys{finding.id, other};
+}
+
 static bool is(const Finding &finding, Kind kind) {
   return finding.fault.failure.kind == kind;
 }
@@ -35,6 +43,40 @@ static bool is(const Finding &finding, Kind kind) {
 /// Overflow is a matter apart from a bad value on the same line.
 static bool isArithmetic(const Finding &finding) {
   return is(finding, Kind::UndefinedBehavior);
+}
+
+static bool hasBadAccess(const Finding &finding) {
+  const Failure &failure = finding.fault.failure;
+  return failure.symptom == Symptom::BadPointer ||
+         failure.symptom == Symptom::BadCast || isBadAccess(failure.message);
+}
+
+/// The oddest thing that the fault needs. Which of the usual number types it
+/// needs says too little to count.
+static StringRef triggerOf(const Finding &finding) {
+  const OddityInfo *oddest = finding.reduced.oddest();
+  return oddest && oddest->id < Oddity::Index ? oddest->name : "";
+}
+
+/// The pass that was running, or else the stage.
+static std::string stepOf(const Finding &finding) {
+  const Activity &activity = finding.fault.activity;
+  return activity.pass.empty()
+             ? activity.stageName().str() + finding.reduced.pipeline.str()
+             : activity.pass;
+}
+
+/// The failure without the names of variables, which differ among siblings.
+static std::string siblingFailure(const Finding &finding) {
+  static const llvm::Regex receiver("[A-Za-z_]+(\\.|->)");
+  return replaceMatches(finding.fault.blame.failureKey, receiver, "");
+}
+
+/// The ops that the reduced case is about.
+static Keys neededOps(const Finding &finding) {
+  Keys ops = finding.reduced.opNames;
+  llvm::erase_if(ops, isScaffolding);
+  return ops;
 }
 
 /// A reader puts an id from its input into a DenseMap, which asserts on
@@ -61,12 +103,46 @@ static Keys definitionMismatch(const Finding &finding) {
   return keyIf(!mismatch.empty(), mismatch);
 }
 
+/// Some flaws of an input break all the code that meets them, and are dealt
+/// with in one place: the driver, or the start of the pass.
+static Keys sameFlaw(const Finding &finding) {
+  const OddityInfo *oddest = finding.reduced.oddest();
+  // An absurd size can make any flaw, by an overflow of its own.
+  if (!oddest || llvm::is_contained(finding.reduced.oddities, infoOf(Oddity::AbsurdSize).name)) return {};
+  switch (oddest->id) {
+  case Oddity::UnreachableBlock:
+    // The driver of all conversions leaves such blocks as they are.
+    return keyIf(true, oddest->name,
+                 is(finding, Kind::InvalidOutput)
+                     ? finding.fault.activity.stageName().str()
+                     : stepOf(finding));
+  case Oddity::MisnestedPass:
+  case Oddity::ContradictoryShapes:
+  case Oddity::HiddenBody:
+    return keyIf(true, oddest->name, stepOf(finding));
+  case Oddity::OutsideFunction:
+    return keyIf(finding.fault.activity.stage == Stage::Translate, oddest->name,
+                 stepOf(finding));
+  case Oddity::Resource:
+    return keyIf(true, oddest->name, finding.dialect);
+  default:
+    return {};
+  }
+}
+
+/// A translation gives no value for an op, and each of its users crashes.
+static Keys brokenProducer(const Finding &finding) {
+  return keyIf(!finding.reduced.brokenProducer.empty(), finding.reduced.brokenProducer);
+}
+
+/// The case is another finding once a flag that hides its mistake is gone.
+static Keys withoutUnregistered(const Finding &finding) {
+  return idAnd(finding, finding.reduced.idWithoutUnregistered);
+}
+
 /// Many passes fold on the side, and then fail as the canonicalizer does.
 static Keys likeCanonicalize(const Finding &finding) {
-  Keys keys = {finding.id};
-  if (!finding.reduced.idUnderCanonicalize.empty())
-    keys.push_back(finding.reduced.idUnderCanonicalize);
-  return keys;
+  return idAnd(finding, finding.reduced.idUnderCanonicalize);
 }
 
 /// A utility is broken for all its callers.
@@ -82,10 +158,12 @@ static Keys verifierCall(const Finding &finding) {
                blame.entrySite);
 }
 
-/// A bad value fails in several ways on one line and the next.
+/// A bad pointer or index fails in several ways on one line and the next.
 static Keys sameLine(const Finding &finding) {
   const Blame &blame = finding.fault.blame;
-  return isArithmetic(finding) ? Keys() : linesFrom(blame, 1, blame.function);
+  return hasBadAccess(finding)
+             ? linesFrom(blame, 1, blame.function + triggerOf(finding).str())
+             : Keys();
 }
 
 /// One failure at lines of one function that are close has one cause.
@@ -100,7 +178,7 @@ static Keys calledTooEarly(const Finding &finding) {
   return keyIf(blame.sort == Culprit::Function &&
                    finding.fault.activity.stage == Stage::Verify &&
                    !isArithmetic(finding) && !isVerifier(blame.function),
-               blame.function, blame.file);
+               blame.function, blame.file, triggerOf(finding));
 }
 
 /// The verifier lets an op through that breaks one assertion in several places.
@@ -118,6 +196,42 @@ static Keys sameFunction(const Finding &finding) {
   const Blame &blame = finding.fault.blame;
   return keyIf(blame.sort == Culprit::Function && !blame.line, blame.function,
                blame.failureKey);
+}
+
+/// Without lines, or if only the driver notices, so is the pattern.
+static Keys samePattern(const Finding &finding) {
+  const Fault &fault = finding.fault;
+  StringRef pattern = fault.activity.pattern;
+  return keyIf(!pattern.empty() && !pattern.ends_with("FnPattern") &&
+                   (!fault.blame.line || fault.blame.sort == Culprit::Pattern),
+               pattern, fault.blame.failureKey);
+}
+
+/// The code of one library fails alike on the same unusual input. An overflow
+/// has its own arithmetic to mend.
+static Keys sameTrigger(const Finding &finding) {
+  const Fault &fault = finding.fault;
+  StringRef trigger = triggerOf(finding);
+  return keyIf(!trigger.empty() && fault.blame.sort == Culprit::Function &&
+                   !fault.blame.library.empty() && !isArithmetic(finding) &&
+                   !(trigger == infoOf(Oddity::GenericOnly).name &&
+                     hasBadAccess(finding)),
+               fault.blame.library, nameOf(fault.activity.stage), trigger,
+               siblingFailure(finding));
+}
+
+/// One method of several ops breaks the same demand, as do the functions that
+/// one generator has written.
+static Keys siblings(const Finding &finding) {
+  const Blame &blame = finding.fault.blame;
+  auto [owner, method] = StringRef(blame.function).rsplit("::");
+  bool isGenerated = StringRef(blame.file).ends_with(".inc") &&
+                     finding.fault.activity.stage == Stage::Parse;
+  bool isOfOp = !finding.fault.activity.op.empty() && owner.ends_with("Op");
+  return keyIf(
+      blame.sort == Culprit::Function && (is(finding, Kind::Assertion) || is(finding, Kind::Signal)) && !hasBadAccess(finding) && (isGenerated || isOfOp),
+      isGenerated ? blame.file : owner.rsplit("::").first.str() + method.str(),
+      siblingFailure(finding));
 }
 
 /// TableGen has put the same text into the code of several ops. A short line
@@ -155,6 +269,26 @@ static Keys samePassAndRule(const Finding &finding) {
                fault.activity.pass, fault.blame.failureKey);
 }
 
+/// Several passes share the pattern that turns an op into an invalid one.
+static Keys sameOpAndRule(const Finding &finding) {
+  const Fault &fault = finding.fault;
+  Keys keys;
+  if (is(finding, Kind::InvalidOutput) &&
+      fault.activity.stage == Stage::VerifyOutput)
+    for (const std::string &op : neededOps(finding))
+      keys.push_back(
+          llvm::join_items("|", op, fault.activity.op, fault.blame.failureKey));
+  return keys;
+}
+
+/// One pass makes invalid IR of the same ops, whichever rule the verifier
+/// checks first.
+static Keys samePassAndOps(const Finding &finding) {
+  Keys ops = neededOps(finding);
+  return keyIf(is(finding, Kind::InvalidOutput) && !ops.empty(),
+               stepOf(finding), llvm::join(ops, ","), triggerOf(finding));
+}
+
 /// Syntax that all ops share cannot be read back.
 static Keys sharedSyntax(const Finding &finding) {
   const Fault &fault = finding.fault;
@@ -162,14 +296,19 @@ static Keys sharedSyntax(const Finding &finding) {
                fault.activity.form, fault.blame.failureKey);
 }
 
-/// One pattern, fold or pass makes wrong code, of whichever form.
+/// One pattern, fold or pass makes wrong code, of whichever form. Or one
+/// rewrite applies without end, in whichever pass.
 static Keys sameRewrite(const Finding &finding) {
-  return keyIf(finding.fault.isWrongCode(), finding.fault.blame.culprit);
+  const Fault &fault = finding.fault;
+  bool isEndless =
+      fault.failure.isExhaustion() && (fault.blame.sort == Culprit::Pattern ||
+                                       fault.blame.sort == Culprit::Folder);
+  return keyIf(fault.isWrongCode() || isEndless, fault.blame.culprit,
+               isEndless ? "endless" : "");
 }
 
 static Keys gainedInstrumentation(const Finding &finding) {
-  return finding.formerId.empty() ? Keys{finding.id}
-                                  : Keys{finding.id, finding.formerId};
+  return idAnd(finding, finding.formerId);
 }
 
 ArrayRef<GroupingRule> groupingRules() {
@@ -178,7 +317,9 @@ ArrayRef<GroupingRule> groupingRules() {
       {"reserved-key", reservedKey, /*isFinal=*/true},
       {"unchecked-size", uncheckedSize, /*isFinal=*/true},
       {"definition-mismatch", definitionMismatch, /*isFinal=*/true},
-      {"like-canonicalize", likeCanonicalize},
+      {"same-flaw", sameFlaw, /*isFinal=*/true},
+      {"broken-producer", brokenProducer, /*isFinal=*/true}, {"like-canonicalize", likeCanonicalize},
+      {"without-unregistered", withoutUnregistered},
       {"same-rewrite", sameRewrite, /*isFinal=*/true},
       {"broken-utility", brokenUtility},
       {"verifier-call", verifierCall},
@@ -187,10 +328,15 @@ ArrayRef<GroupingRule> groupingRules() {
       {"called-too-early", calledTooEarly},
       {"same-op-and-assertion", sameOpAndAssertion},
       {"same-function", sameFunction},
+      {"same-pattern", samePattern},
+      {"same-trigger", sameTrigger},
+      {"siblings", siblings},
       {"generated-line", generatedLine},
       {"driver-on-same-ops", driverOnSameOps},
       {"gives-up-after-fold", givesUpAfterFold},
       {"same-pass-and-rule", samePassAndRule},
+      {"same-op-and-rule", sameOpAndRule},
+      {"same-pass-and-ops", samePassAndOps},
       {"shared-syntax", sharedSyntax}};
   return rules;
 }

@@ -1,5 +1,6 @@
 #include "mlirfuzz/Triage/ToolResult.h"
 
+#include "mlirfuzz/Support/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlirfuzz {
@@ -30,7 +31,9 @@ std::map<std::string, std::string> summariesOf(ArrayRef<ToolResult> results) {
     bool hasTwin = llvm::count_if(results, [&](const ToolResult &other) {
                      return other.tool == result.tool;
                    }) > 1;
-    summaries[result.tool +
+    summaries[(result.isOfTranslate
+                   ? replaceAll(result.tool, "-opt", "-translate")
+                   : result.tool) +
               (hasTwin && !result.isStock() ? " at " + result.path : "")] =
         result.summary();
   }

@@ -44,10 +44,11 @@ struct TriageFlags {
 /// The options of a command that makes mutants.
 struct MutationFlags {
   explicit MutationFlags(Command &command);
-  Settings settings();
+  Expected<Settings> settings();
   uint64_t randomSeed() const;
 
   cl::list<std::string> seeds, passes, dialects;
+  cl::opt<std::string> pipeline;
   cl::opt<bool> noDefaultSeeds;
   cl::opt<uint64_t> seed;
 };
@@ -61,10 +62,20 @@ struct CampaignFlags {
   cl::opt<bool> dropFailingSeeds;
 };
 
-/// Finishes the findings unless `interrupted`, writes the reports and prints
-/// the best findings.
+/// How a command comes to its end.
+struct Conclusion {
+  /// Until when findings are finished, by now().
+  double deadline = HUGE_VAL;
+  /// Whether Ctrl-C or the time has stopped the replays of the queue.
+  bool isCutShort = false;
+  /// The user's own passes and dialects.
+  Focus focus;
+};
+
+/// Finishes the findings, writes the reports and prints the best findings.
 ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
-                    const TriageOptions &options, bool interrupted);
+                    const TriageOptions &options,
+                    const Conclusion &conclusion = {});
 
 /// Returns `status`. If that is an error, the folder's verdict says so too.
 ExitStatus sayIfNotChecked(const Folder &folder, ExitStatus status);

@@ -29,8 +29,8 @@ static cl::opt<std::string> out("out", cl::Required, cl::sub(command),
 static ExitStatus mutate() {
   CampaignOptions options;
   options.targets = {target};
-  options.settings = mutation.settings();
-  if (Error error = options.check(); error || (error = makeFolder(out)))
+  if (Error error = mutation.settings().moveInto(options.settings);
+      error || (error = options.check()) || (error = makeFolder(out)))
     return error;
   if (!listFolder(out).empty())
     return createStringError("'" + out +

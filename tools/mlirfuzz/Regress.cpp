@@ -5,6 +5,7 @@
 #include "mlirfuzz/Campaign/Needs.h"
 #include "mlirfuzz/Triage/Extension.h"
 
+#include "mlirfuzz/Campaign/Lookup.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlirfuzz {
@@ -14,13 +15,38 @@ static Command command("regress",
                        "Replay a folder's findings; exit with 1 if one fails "
                        "that is not dealt with",
                        regress);
-static cl::opt<std::string> root(cl::Positional, cl::Required, cl::sub(command),
-                                 cl::desc("DIR"));
+static cl::opt<std::string> named(cl::Positional, cl::Required,
+                                  cl::sub(command), cl::desc("DIR|FINDING"));
+static cl::list<std::string> ids(cl::Positional, cl::sub(command),
+                                 cl::desc("[ID...]"));
 static cl::list<std::string> known("known", cl::sub(command),
                                    cl::value_desc("PATH"),
                                    cl::desc(kKnownHelp));
 
+/// The campaign folder, and the ids that are asked for; none for all.
+static Error findAsked(std::string &root, llvm::StringSet<> &asked) {
+  root = named;
+  auto add = [&](Expected<FindingPlace> place) {
+    if (place) {
+      root = place->root;
+      asked.insert(place->id);
+    }
+    return place.takeError();
+  };
+  if (Error error =
+          namesFinding(named) ? add(findNamed(named)) : Error::success())
+    return error;
+  for (const std::string &id : ids)
+    if (Error error = add(findById(root, id)))
+      return error;
+  return Error::success();
+}
+
 static ExitStatus regress() {
+  std::string root;
+  llvm::StringSet<> asked;
+  if (Error error = findAsked(root, asked))
+    return error;
   TriageOptions options;
   options.jobs = coreCount();
   if (Error error = KnownFindings::read(known).moveInto(options.known))
@@ -29,12 +55,16 @@ static ExitStatus regress() {
   if (!folder)
     return folder.takeError();
   Store store = folder->store();
-  size_t stored = store.ids().size();
+  size_t stored = asked.empty() ? store.ids().size() : asked.size();
   if (!stored)
     return createStringError("'" + root + "' has no findings to replay");
   if (instrumentsOnDemand())
     restartWith(librariesToRecheck(root));
   std::vector<Finding> findings = store.loadAll();
+  if (!asked.empty())
+    llvm::erase_if(findings, [&](const Finding &finding) {
+      return !asked.contains(finding.id);
+    });
   auto results = mapWithTriagers<Recheck>(
       *folder, options, findings.size(), "Rechecking",
       [&](Triager &triager, size_t index) {

@@ -3,25 +3,31 @@
 #include "Commands.h"
 
 #include "mlirfuzz/Engine/Target.h"
-#include "mlirfuzz/Report/Terminal.h"
+#include "mlirfuzz/Report/Listing.h"
 #include "mlirfuzz/Triage/ChainReplay.h"
 #include "mlirfuzz/Triage/Extension.h"
 
 #include "mlir/Support/FileUtilities.h"
+#include "mlirfuzz/Campaign/Lookup.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/ToolOutputFile.h"
 
 namespace mlirfuzz {
 
 static ExitStatus replay();
 static ExitStatus reduce();
-static Command replayCommand("replay", "Run a file and describe its fault",
+static Command replayCommand("replay",
+                             "Run a file or a finding, and describe its fault",
                              replay);
 static Command reduceCommand("reduce",
                              "Make a failing file as small as it can be",
                              reduce);
-static cl::opt<std::string> file(cl::Positional, cl::Required,
-                                 cl::sub(replayCommand), cl::sub(reduceCommand),
-                                 cl::desc("FILE"));
+static cl::opt<std::string> named(cl::Positional, cl::Required,
+                                  cl::sub(replayCommand),
+                                  cl::sub(reduceCommand),
+                                  cl::desc("FILE|FINDING|DIR"));
+static cl::opt<std::string> id(cl::Positional, cl::sub(replayCommand),
+                               cl::sub(reduceCommand), cl::desc("[ID]"));
 static cl::opt<std::string> pipelineFlag("pipeline", cl::sub(replayCommand),
                                          cl::sub(reduceCommand),
                                          cl::value_desc("P"),
@@ -33,7 +39,28 @@ static cl::opt<std::string>
     toolPath("tool", cl::sub(reduceCommand), cl::value_desc("PATH"),
              cl::desc("Keep the crash of this mlir-opt-like program"));
 
-static Expected<std::vector<Input>> readFileFlag() {
+/// The file that is named, or else the finding's case that has the first of
+/// `stems`.
+static Expected<std::string> findFile(ArrayRef<StringRef> stems) {
+  if (id.empty() && !namesFinding(named))
+    return named.getValue();
+  std::string folder = named;
+  // A finding's folder may have been copied out of its campaign.
+  if (!id.empty() || !llvm::sys::fs::exists(folder)) {
+    Expected<FindingPlace> place =
+        id.empty() ? findNamed(named) : findById(named, id);
+    if (!place)
+      return place.takeError();
+    folder = place->folder();
+  }
+  for (StringRef stem : stems)
+    for (const std::string &file : listFolder(folder))
+      if (llvm::sys::path::stem(file) == stem)
+        return file;
+  return createStringError("'" + folder + "' has no case");
+}
+
+static Expected<std::vector<Input>> readFileFlag(const std::string &file) {
   auto pipeline = parsePipelineFlag(pipelineFlag);
   if (!pipeline)
     return pipeline.takeError();
@@ -49,9 +76,9 @@ static Expected<std::vector<Input>> readFileFlag() {
 /// Replays the file's cases, and restarts with more instrumentation if one that
 /// has no fault lacks some. With `wantsLines`, the same for one that crashes.
 static Expected<std::vector<std::pair<std::string, ChainReplay>>>
-replayFile(Replayer &replayer, bool wantsLines) {
+replayFile(const std::string &file, Replayer &replayer, bool wantsLines) {
   bool canRestart = keepReadable(file);
-  Expected<std::vector<Input>> inputs = readFileFlag();
+  Expected<std::vector<Input>> inputs = readFileFlag(file);
   if (!inputs)
     return inputs.takeError();
   std::vector<std::pair<std::string, ChainReplay>> chains;
@@ -77,8 +104,11 @@ replayFile(Replayer &replayer, bool wantsLines) {
 }
 
 static ExitStatus replay() {
+  std::string file;
+  if (Error error = findFile({"reduced", "original"}).moveInto(file))
+    return error;
   Replayer replayer;
-  auto chains = replayFile(replayer, /*wantsLines=*/true);
+  auto chains = replayFile(file, replayer, /*wantsLines=*/true);
   if (!chains)
     return chains.takeError();
   bool hasFault = false, hasRefusal = false;
@@ -118,8 +148,11 @@ static ExitStatus reduce() {
   if (!toolPath.empty())
     if (Error error = ExternalTool::open(toolPath).moveInto(tool))
       return error;
+  std::string file;
+  if (Error error = findFile({"original"}).moveInto(file))
+    return error;
   Replayer replayer;
-  auto chains = replayFile(replayer, /*wantsLines=*/false);
+  auto chains = replayFile(file, replayer, /*wantsLines=*/false);
   if (!chains)
     return chains.takeError();
   Reducer reducer;

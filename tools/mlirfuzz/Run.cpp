@@ -44,12 +44,13 @@ static cl::opt<bool>
                  cl::desc("For measurements: use only the engine's mutations"));
 
 /// Only two targets take their passes from the user.
-static std::vector<std::string> targetsForPasses() {
+static std::vector<std::string> targetsForPasses(const Focus &focus) {
   auto keepsBehavior = [](const std::string &pass) {
     return contractOf({pass}).promise != PassContract::Nothing;
   };
   if (llvm::is_contained(availableTargets(), "wrong-code") &&
-      llvm::any_of(mutation.passes, keepsBehavior))
+      (focus.pipeline ? llvm::all_of(focus.passes, keepsBehavior)
+                      : llvm::any_of(focus.passes, keepsBehavior)))
     return {"passes", "wrong-code"};
   return {"passes"};
 }
@@ -71,10 +72,12 @@ static Expected<CampaignOptions> readOptions() {
   for (const std::string &target : targets)
     if (!llvm::is_contained(options.targets, target))
       options.targets.push_back(target);
+  if (Error error = mutation.settings().moveInto(options.settings))
+    return error;
+  const Focus &focus = options.settings.focus;
   if (targets.empty())
     options.targets =
-        mutation.passes.empty() ? availableTargets() : targetsForPasses();
-  options.settings = mutation.settings();
+        focus.passes.empty() ? availableTargets() : targetsForPasses(focus);
   options.settings.feedback = !noFeedback;
   options.settings.structured = !byteMutation;
   options.jobs = flags.jobs;
@@ -194,7 +197,10 @@ static ExitStatus fuzz() {
   Expected<CampaignEnd> end = runShown(*folder, *options, *triage);
   if (!end)
     return end.takeError();
-  ExitStatus status = conclude(*folder, flags, *triage, end->wasInterrupted);
+  ExitStatus status =
+      conclude(*folder, flags, *triage,
+               {end->wasInterrupted ? 0 : end->deadline,
+                end->wasInterrupted || end->isLate, options->settings.focus});
   if (status && !*status && flags.failOnNew && !gap.empty())
     return createStringError(gap);
   return status;

@@ -74,7 +74,7 @@ static ExitStatus triage() {
       hasGap = true;
     }
   llvm::outs().flush();
-  ExitStatus status = conclude(*folder, flags, *options, /*interrupted=*/false);
+  ExitStatus status = conclude(*folder, flags, *options);
   if (!status || *status)
     return status;
   if (!paths.empty() && llvm::none_of(paths, Folder::isCampaign) &&

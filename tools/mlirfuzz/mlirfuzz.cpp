@@ -61,11 +61,16 @@ Expected<TriageOptions> TriageFlags::get() const {
 MutationFlags::MutationFlags(Command &command)
     : seeds("seeds", cl::sub(command), cl::value_desc("PATH"),
             cl::desc("A file or a folder of further seeds")),
-      passes("passes", cl::sub(command), cl::CommaSeparated,
-             cl::value_desc("A,B"), cl::desc("Run only these passes")),
+      passes("passes", cl::sub(command), cl::value_desc("A,B"),
+             cl::desc(
+                 "Run only these passes, in any order; each may have options "
+                 "and nesting, as in func.func(cse),inline{max-iterations=2}")),
       dialects("dialects", cl::sub(command), cl::CommaSeparated,
                cl::value_desc("A,B"),
                cl::desc("Concentrate on these dialects")),
+      pipeline("pipeline", cl::sub(command), cl::value_desc("P"),
+               cl::desc("Run just this on every input: mlir-opt's flags, or a "
+                        "pass pipeline")),
       noDefaultSeeds(
           "no-default-seeds", cl::sub(command),
           cl::desc("Leave out the project's seeds and upstream's tests")),
@@ -73,8 +78,16 @@ MutationFlags::MutationFlags(Command &command)
            cl::desc("The seed of the random numbers (default: a random one)")) {
 }
 
-Settings MutationFlags::settings() {
-  return {seeds, !noDefaultSeeds, {passes, dialects}};
+Expected<Settings> MutationFlags::settings() {
+  Settings settings{seeds, !noDefaultSeeds, {.dialects = dialects}};
+  for (const std::string &text : passes)
+    if (Error error = settings.focus.addPasses(text))
+      return error;
+  if (Error error = pipeline.getNumOccurrences()
+                        ? settings.focus.setPipeline(pipeline)
+                        : Error::success())
+    return error;
+  return settings;
 }
 
 uint64_t MutationFlags::randomSeed() const {
@@ -92,43 +105,6 @@ CampaignFlags::CampaignFlags(Command &command)
           "drop-failing-seeds", cl::sub(command),
           cl::desc(
               "For measurements: leave out the seeds that fail as they are")) {}
-
-ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
-                    const TriageOptions &options, bool interrupted) {
-  if (Error error =
-          interrupted ? Error::success() : finishFindings(folder, options))
-    return error;
-  Expected<std::vector<Finding>> findings = writeReports(folder);
-  if (!findings)
-    return findings.takeError();
-  constexpr size_t shown = 20;
-  std::string quoted = shellQuote(folder.path());
-  llvm::outs() << "\n";
-  printFindings(llvm::outs(), *findings, /*all=*/false, shown);
-  llvm::outs() << "All of them: mlirfuzz list " << quoted
-               << "\nIn a browser: " << joinPath(folder.report(), "index.html")
-               << "\n";
-  if (!options.main && fuzzesUpstream() && !fuzzesMain() && !findings->empty())
-    llvm::outs() << "It has not looked which are on main. For that, run "
-                    "scripts/fetch-mlir.sh main, then mlirfuzz triage --out "
-                 << quoted << "\n";
-  if (interrupted)
-    llvm::outs() << "To reduce the rest: mlirfuzz triage --out " << quoted
-                 << "\n";
-  else if (size_t count = countQueued(folder, /*slow=*/true))
-    llvm::outs() << "To replay the suspected hangs (" << count
-                 << "): mlirfuzz triage --out " << quoted << "\n";
-  if (flags.failOnNew &&
-      llvm::any_of(*findings, [](auto &f) { return f.isOpen(); }))
-    return 1;
-  if (size_t count = interrupted ? 0 : countQueued(folder, /*slow=*/false))
-    return createStringError(
-        Twine(count) +
-        " faults could not be checked, as their replays were "
-        "killed; they stay queued for `mlirfuzz triage --out " +
-        quoted + "`");
-  return 0;
-}
 
 Expected<std::optional<Step>>
 parsePipelineFlag(const cl::opt<std::string> &flag) {
@@ -156,6 +132,10 @@ static ExitStatus dispatch(int argc, char **argv) {
   explainOwnCrashes();
   // LLVM's library brings hundreds of options.
   cl::HideUnrelatedOptions({});
+  std::string targetHelp =
+      "\nTARGETS: " + llvm::join(availableTargets(), ", ") + "\n";
+  if (argc > 1 && llvm::is_contained({"run", "mutate"}, StringRef(argv[1])))
+    cl::extrahelp{targetHelp};
   cl::SetVersionPrinter([](raw_ostream &os) {
     os << "mlirfuzz " MLIRFUZZ_VERSION " on MLIR " << mlirVersion() << "\n";
   });

@@ -23,6 +23,8 @@ struct CampaignOptions {
   /// baseline, only those count that concern the change.
   std::string until;
 
+  /// How long triage may go on after the fuzzing.
+  double secondsToFinish() const;
   /// Fails if a target, an engine, a pass, a dialect or a seed path does not
   /// exist, or if there is no seed to use.
   Error check() const;
@@ -43,6 +45,10 @@ struct CampaignEnd {
   int64_t inputs;
   /// With an aim: the changed lines that have run.
   std::set<int64_t> changedLines;
+  /// When the time for triage is up, by now().
+  double deadline;
+  /// Whether the queue has used up its share of that time.
+  bool isLate;
 };
 
 /// Calls `report` about once a second.

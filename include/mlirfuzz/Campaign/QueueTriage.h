@@ -12,12 +12,17 @@ namespace mlirfuzz {
 /// What the supervisor tells the triage process.
 enum class Phase : uint8_t { Fuzzing, Ending, Interrupted };
 
+/// How long the queue may take once the fuzzing has ended.
+struct LastSeconds {
+  double forFaults, forHangs;
+};
+
 /// Replays the queue and finishes findings until the fuzzing ends. Then replays
-/// the other faults, and suspected hangs for `lastSeconds`. `start` is when the
-/// campaign began, by now().
+/// the other faults, and then suspected hangs. `start` is when the campaign
+/// began, by now().
 Error triageQueue(const Folder &folder, const TriageOptions &options,
                   const std::atomic<Phase> &phase, double start,
-                  double lastSeconds);
+                  LastSeconds last);
 
 /// How many suspected hangs, or other faults, await their replay.
 size_t countQueued(const Folder &folder, bool slow);

@@ -99,8 +99,13 @@ private:
 /// they now have.
 Error passMarksOn(const Folder &folder, const TriageOptions &options);
 
-/// Finishes all findings that want it.
-Error finishFindings(const Folder &folder, const TriageOptions &options);
+/// Those of `findings` that are still to be reduced, or run on a tool.
+std::vector<Finding> unfinishedOf(std::vector<Finding> findings,
+                                  const TriageOptions &options);
+
+/// Finishes those of the folder, the best first, until `deadline` by now().
+Error finishFindings(const Folder &folder, const TriageOptions &options,
+                     double deadline = HUGE_VAL);
 
 /// Calls `work` for each index below `count`, in `options.jobs` processes that
 /// each have a Triager.

@@ -6,6 +6,7 @@
 #include "mlirfuzz/Case/Pipeline.h"
 #include "mlirfuzz/Internals/PassHelp.h"
 
+#include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace mlirfuzz {
@@ -31,6 +32,14 @@ private:
   std::vector<PassEntry> entries;
   llvm::StringMap<size_t> indices;
 };
+
+/// A pass manager for any op, with the pass of `step`, or with the passes of a
+/// registered pipeline. It is empty if the step is unknown or its options
+/// wrong.
+mlir::OpPassManager instantiate(const PassStep &step);
+
+/// The passes that `step` stands for, if it is a registered pipeline.
+std::vector<PassStep> expandPipeline(const PassStep &step);
 
 } // namespace mlirfuzz
 

@@ -36,6 +36,8 @@ struct Blame {
   /// Equal for failures that one mistake could give, such as all bad pointers.
   /// It is only ever compared.
   std::string failureKey;
+  /// Where the culprit is, such as "MLIRTosaDialect"; empty if unknown.
+  std::string library;
 
   /// `file:line`, as far as known.
   std::string location() const {
@@ -51,6 +53,7 @@ struct Blame {
     visit("utility_site", self.utilitySite);
     visit("entry_site", self.entrySite);
     visit("failure", self.failureKey);
+    visit("library", self.library);
   }
 };
 
@@ -78,6 +81,8 @@ struct Fault {
   /// `detail` are what else tells this fault from others. Users store ids, so
   /// what a fault gives for these must never change.
   void identify(StringRef place, StringRef detail);
+  /// Sets only the title.
+  void entitle();
 
   void fields(this auto &self, auto visit) {
     visit("failure", self.failure);

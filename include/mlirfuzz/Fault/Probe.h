@@ -24,6 +24,8 @@ struct Probe {
   StringRef op;
   /// Whether `op` is there because of its folder, and whether that still runs.
   bool folding = false, insideFolder = false;
+  /// Under a `rewriteHook`: whether the latest fold has succeeded.
+  bool hasFolded = false;
   StringRef oracle, form;
 };
 

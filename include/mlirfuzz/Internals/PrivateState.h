@@ -22,6 +22,8 @@ bool canSchedule(const mlir::Pass &pass, mlir::RegisteredOperationName name);
 
 /// The address of some code in the library that defines `dialect`.
 uintptr_t codeOf(const mlir::Dialect &dialect);
+/// The same for a pass.
+uintptr_t codeOf(const mlir::Pass &pass);
 
 /// Erases the handlers that were registered after `last`, which becomes the
 /// latest id that is given out.

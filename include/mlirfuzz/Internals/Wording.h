@@ -20,6 +20,8 @@ bool isAboutAttribute(StringRef diagnostic, StringRef name);
 /// Whether the result types differ from those that the op infers.
 bool isAboutInferredTypes(StringRef diagnostic);
 
+/// Whether a verifier objects to a type, or to an attribute's constraint.
+bool isAboutTypes(StringRef diagnostic);
 /// Whether the parser does not know an op or its dialect.
 bool isAboutUnknownOp(StringRef diagnostic);
 /// Whether a tool's `log` objects to a flag, a pass or an option of a pass.
@@ -28,6 +30,9 @@ bool isAboutCommandLine(StringRef log);
 // The texts of assertions and fatal errors.
 
 bool isFailedCast(StringRef message);
+/// Whether a container or a handle is asked for what it does not have. Without
+/// assertions, that is a bad pointer.
+bool isBadAccess(StringRef message);
 /// Whether a type or an attribute was built that does not verify.
 bool isInvalidTypeOrAttribute(StringRef message);
 /// Whether a hash table was given a key that it uses to mark empty slots.
@@ -41,6 +46,8 @@ bool isAboutUnloadedDialect(StringRef message);
 bool isFoldEntry(StringRef function);
 /// What calls the op's folder, or checks its results.
 bool isAroundFolder(StringRef function);
+/// What runs a pass.
+bool isPassManager(StringRef function);
 
 /// The op by which a transform script runs a pass, without its dialect.
 inline constexpr llvm::StringLiteral kOpThatRunsPasses =

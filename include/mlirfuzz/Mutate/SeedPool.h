@@ -7,6 +7,7 @@
 #include "mlirfuzz/Mutate/Scoreboard.h"
 
 #include "mlir/IR/OperationSupport.h"
+#include "mlirfuzz/Mutate/Focus.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -18,21 +19,6 @@ struct Seed {
   /// Whether the harvest has seen this build of MLIR read it without a crash.
   bool isHarvested;
 };
-
-/// What a campaign is to concentrate on. An empty list means everything.
-struct Focus {
-  std::vector<std::string> passes, dialects, ops;
-  /// Whether the parents are chosen for reaching a change. Then their pipelines
-  /// are worth keeping, and may have test passes.
-  bool isAimed = false;
-  /// What is left out if `passes` is empty.
-  llvm::StringSet<> unwantedPasses;
-
-  bool allowsPass(StringRef name) const;
-};
-
-/// Whether the name of `pass` says that it works on `dialect`.
-bool passNamesDialect(StringRef pass, StringRef dialect);
 
 /// The registered ops whose names are in `testCase`.
 SmallVector<mlir::OperationName, 0> opsNamedIn(const Case &testCase,

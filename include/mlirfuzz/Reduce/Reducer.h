@@ -9,6 +9,8 @@
 
 namespace mlirfuzz {
 
+struct Attempt;
+struct Plainer;
 struct Reduction;
 class Reducing;
 
@@ -18,9 +20,16 @@ public:
 
   Reducer();
 
-  /// Reduces for at most about `seconds`, keeping `test` true. With `byText`,
-  /// tokens are removed too, whatever that does to the IR.
-  Case reduce(Case testCase, Test test, bool byText, double seconds);
+  enum class Input : uint8_t {
+    /// Tokens are removed too, whatever that does to the IR.
+    Text,
+    InvalidIR,
+    ValidIR
+  };
+
+  /// Reduces for at most about `seconds`, keeping `test` true. The case gains
+  /// no oddity that would count against it.
+  Case reduce(Case testCase, Test test, Input input, double seconds);
 
   /// Reduces a case that has `fault`. The result has the same signature in a
   /// fresh process, or is the case itself. `fault` becomes that of the result.
@@ -44,7 +53,24 @@ public:
   };
   Contents contentsOf(const Case &testCase);
 
+  /// The names of the oddities that `fault` needs in `testCase`, which is
+  /// reduced.
+  std::vector<std::string> findOddities(const Case &testCase,
+                                        const Fault &fault, Replayer &replayer);
+
+  /// For a bad pointer in a translation: the op of `testCase` whose result cannot
+  /// even be returned. Empty if there is none.
+  std::string findBrokenProducer(const Case &testCase, const Fault &fault, Replayer &replayer);
+
+  /// If a driver does not end, blames the rewrite that keeps it going.
+  void blameEndlessRewrite(const Case &testCase, Fault &fault);
+
 private:
+  /// None if the reduction crashes.
+  std::optional<Attempt> attempt(const Reduction &reduction,
+                                 const Case &testCase, size_t begin = 0,
+                                 size_t end = 0);
+  bool has(const Plainer &plainer, const Case &testCase);
   bool applyAll(const Reduction &reduction, Case &testCase, Test test,
                 double deadline);
 

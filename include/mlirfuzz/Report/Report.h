@@ -13,6 +13,8 @@ struct ReportEntry {
   /// The name of the reduced case's file, and its contents for people.
   std::string file, reproducer;
   std::string command, stack;
+  /// What the command needs to show the fault; empty if a release build does.
+  std::string caveat;
   /// The stand-alone test of wrong code.
   std::string test;
   /// Whether `reproducer` is a command that writes the file.

@@ -4,6 +4,7 @@
 #define MLIRFUZZ_SUPPORT_PARALLEL_H
 
 #include "mlirfuzz/Support/Wire.h"
+#include <cmath>
 
 namespace mlirfuzz {
 
@@ -13,6 +14,9 @@ struct Batch {
   /// If the batch takes long, a line such as "Rechecking: 12 of 300" is printed
   /// every few seconds. Empty for none.
   StringRef activity;
+  /// By now(). Work that is not done then is killed or left, and has no result.
+  /// Only for forEachInProcesses().
+  double deadline = HUGE_VAL;
 };
 
 namespace detail {

@@ -37,6 +37,9 @@ public:
   /// None if the edge has no line of the code under test.
   std::optional<EdgeSource> sourceOf(const CoveragePoint &edge) const;
 
+  /// The library that has the code at `address`; empty if that has no lines.
+  std::string libraryAt(uintptr_t address) const;
+
   /// All code of `file`, which is named as frames name it.
   std::vector<LineOfEdge> codeOf(StringRef file) const;
 

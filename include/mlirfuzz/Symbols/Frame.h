@@ -22,6 +22,8 @@ struct Frame {
   /// The first template argument: for a cast, the type that was expected.
   std::string subject;
   Role role = Noise;
+  /// Such as "MLIRTosaDialect". A project's code has its folder instead.
+  std::string library;
 
   /// Makes a frame from a demangled name and classifies it.
   static Frame make(StringRef name, StringRef file, unsigned line,
@@ -40,11 +42,15 @@ struct Frame {
     visit("first_line", self.firstLine);
     visit("subject", self.subject);
     visit("role", self.role);
+    visit("library", self.library);
   }
 };
 
 /// A source path without the part that differs between machines.
 std::string portablePath(StringRef file);
+
+/// A project's file from the root of its repository, if it is in one.
+StringRef withinRepository(StringRef file);
 
 /// Whether the function is named as verifiers are.
 bool isVerifier(StringRef function);

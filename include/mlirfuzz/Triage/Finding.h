@@ -7,6 +7,7 @@
 #include "mlirfuzz/Case/Case.h"
 #include "mlirfuzz/Fault/Fault.h"
 #include "mlirfuzz/Triage/Comparison.h"
+#include "mlirfuzz/Triage/Oddity.h"
 #include "mlirfuzz/Triage/OnMain.h"
 #include "mlirfuzz/Triage/ToolResult.h"
 
@@ -64,6 +65,15 @@ struct Reduced : CaseRecord {
   std::string idUnderCanonicalize;
   /// How one of its ops differs from what ODS declares; empty if none does.
   std::string definitionMismatch;
+  /// The id that the case has without -allow-unregistered-dialect, if any.
+  std::string idWithoutUnregistered;
+  /// An op of the case that is translated to no value; empty if none is.
+  std::string brokenProducer;
+  /// The names of the oddities that the fault needs.
+  std::vector<std::string> oddities;
+
+  /// The oddest of them; null if there is none.
+  const OddityInfo *oddest() const;
 };
 
 /// What users and rechecks have said.
@@ -87,6 +97,7 @@ struct Finding {
   /// Its log is in a file of its own.
   Fault fault;
   std::string dialect, excerpt;
+
   bool isTestOnly = false;
   /// Whether a replay has failed to show it.
   bool missedReplay = false;
@@ -117,6 +128,11 @@ struct Finding {
   bool wantsReduction() const {
     return !reduced.isDone &&
            (isOpen() || origin.foundWith != mark.checkedWith);
+  }
+  /// Whether it needs an input for which no maintainer would fix it.
+  bool isDismissable() const {
+    return reduced.oddest() &&
+           reduced.oddest()->level == OddityInfo::Dismissable;
   }
   /// Whether this program lacks instrumentation that it was found with.
   bool needsExtension() const;

@@ -30,6 +30,8 @@ struct ToolResult {
   std::string path;
   /// When it was run, in seconds since 1970; 0 if that is not known.
   double time = 0;
+  /// Whether the verdict is that of the -translate program beside the tool.
+  bool isOfTranslate = false;
 
   bool isStock() const { return path.empty(); }
   bool isFlaky() const { return crashes && crashes < runs; }
@@ -44,6 +46,7 @@ struct ToolResult {
     visit("tool", self.tool);
     visit("path", self.path);
     visit("time", self.time);
+    visit("of_translate", self.isOfTranslate);
   }
 };
 

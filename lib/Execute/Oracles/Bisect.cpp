@@ -25,8 +25,7 @@ struct PartialRun {
       if (counts && ++attempts > limit)
         return;
       if (counts && attempts == limit)
-        last = {!pattern, pattern ? bareName(patternOf(*pattern)) : "",
-                op.getName().getStringRef().str()};
+        last = BlamedRewrite::of(op, pattern);
       llvm::SaveAndRestore inside(isInside, true);
       run();
     };

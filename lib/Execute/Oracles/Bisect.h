@@ -4,6 +4,7 @@
 #ifndef MLIRFUZZ_LIB_EXECUTE_ORACLES_BISECT_H
 #define MLIRFUZZ_LIB_EXECUTE_ORACLES_BISECT_H
 
+#include "mlirfuzz/Execute/Rewrites.h"
 #include "mlirfuzz/Execute/Workspace.h"
 
 namespace mlirfuzz {
@@ -20,12 +21,6 @@ struct BlamedStep {
 /// The first step whose output is wrong, or else the last.
 BlamedStep findWrongStep(Workspace &workspace, const Pipeline &pipeline,
                          mlir::Operation *input, WrongTest isWrong);
-
-struct BlamedRewrite {
-  bool isFold = false;
-  /// The pattern's class, if it has one, and the op that was rewritten.
-  std::string pattern, op;
-};
 
 /// The rewrite with which the step's output turns wrong. None if it is wrong
 /// without any, or if the pass cannot be stopped halfway.

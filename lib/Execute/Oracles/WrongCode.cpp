@@ -54,19 +54,8 @@ static void blame(Fault &fault, const FinishedRun &run, const Witness &witness,
       run.scrutiny == Scrutiny::WithoutBisecting
           ? std::nullopt
           : findWrongRewrite(run.workspace, blamed, isWrong);
-  if (!rewrite)
-    return;
-  activity.op = printable(rewrite->op);
-  activity.pattern = rewrite->pattern;
-  activity.folded = rewrite->isFold;
-  // Patterns that are made of plain functions all have one class.
-  bool isNameless = activity.pattern.empty() ||
-                    StringRef(activity.pattern).ends_with("FnPattern");
-  fault.blame =
-      rewrite->isFold
-          ? Blame{Culprit::Folder, "the folder of " + activity.op}
-          : Blame{Culprit::Pattern, isNameless ? "a pattern for " + activity.op
-                                               : activity.pattern};
+  if (rewrite)
+    rewrite->takeBlameFor(fault);
 }
 
 static std::string describeWitness(const FinishedRun &run,

@@ -31,16 +31,53 @@ const Scaffolding &Scaffolding::of(const Pipeline &pipeline) {
   return usual;
 }
 
+/// Null if the function cannot have that signature. The interface cannot make
+/// one for an llvm.func that returns void.
+static Type signatureFor(FunctionOpInterface function, ArrayRef<Type> arguments,
+                         ArrayRef<Type> results) {
+  if (auto old = dyn_cast<LLVM::LLVMFunctionType>(function.getFunctionType()))
+    return old.clone(arguments, results.empty()
+                                    ? LLVM::LLVMVoidType::get(old.getContext())
+                                    : results[0]);
+  return isa<FunctionType>(function.getFunctionType())
+             ? function.cloneTypeWith(arguments, results)
+             : Type();
+}
+
+void setResult(FunctionOpInterface function, Type type) {
+  if (Type signature =
+          signatureFor(function, function.getArgumentTypes(), type))
+    function.setType(signature);
+}
+
+bool eraseArguments(FunctionOpInterface function,
+                    const llvm::BitVector &erased) {
+  SmallVector<Type> storage;
+  SmallVector<Type> kept(
+      filterTypesOut(function.getArgumentTypes(), erased, storage));
+  Type signature = signatureFor(function, kept, function.getResultTypes());
+  if (signature)
+    function_interface_impl::eraseFunctionArguments(function, erased,
+                                                    signature);
+  return signature != nullptr;
+}
+
+bool eraseResult(FunctionOpInterface function, unsigned index) {
+  auto kept = llvm::to_vector(function.getResultTypes());
+  llvm::BitVector erased(kept.size());
+  kept.erase(kept.begin() + index);
+  Type signature = signatureFor(function, function.getArgumentTypes(), kept);
+  if (signature)
+    function_interface_impl::eraseFunctionResults(function, erased.set(index),
+                                                  signature);
+  return signature != nullptr;
+}
+
 Value appendArgument(FunctionOpInterface function, Type type) {
   auto arguments = llvm::to_vector(function.getArgumentTypes());
   unsigned index = arguments.size();
   arguments.push_back(type);
-  Type signature;
-  // The interface cannot do this for an llvm.func that returns void.
-  if (auto old = dyn_cast<LLVM::LLVMFunctionType>(function.getFunctionType()))
-    signature = old.clone(arguments, old.getReturnTypes());
-  else if (isa<FunctionType>(function.getFunctionType()))
-    signature = function.cloneTypeWith(arguments, function.getResultTypes());
+  Type signature = signatureFor(function, arguments, function.getResultTypes());
   if (!signature)
     return nullptr;
   function_interface_impl::insertFunctionArguments(

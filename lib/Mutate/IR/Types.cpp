@@ -111,9 +111,7 @@ static bool changeElementEverywhere(Editor &editor) {
              otherElementType(element, editor.random, editor.vocabulary));
 }
 
-/// Makes the same change to each shaped type.
-static bool changeShapes(Editor &editor,
-                         function_ref<void(ShapedParts &)> edit) {
+bool changeShapes(Editor &editor, function_ref<void(ShapedParts &)> edit) {
   return retype(
       editor.module,
       [&](Type type) {

@@ -140,13 +140,10 @@ std::optional<PassStep> PipelineMutator::passForOps(ArrayRef<OperationName> ops,
 
 bool PipelineMutator::canRunOn(size_t pass, Operation *op) {
   std::unique_ptr<OpPassManager> &instance = passes[pass].instance;
-  if (!instance) {
-    instance = std::make_unique<OpPassManager>();
-    if (const PassInfo *info =
-            PassInfo::lookup(PassCatalog::get().passes()[pass].name))
-      std::ignore = info->addToPipeline(
-          *instance, "", [](const Twine &) { return failure(); });
-  }
+  const std::string &name = PassCatalog::get().passes()[pass].name;
+  if (!instance)
+    instance = std::make_unique<OpPassManager>(
+        PassInfo::lookup(name) ? instantiate({name}) : OpPassManager());
   // A registered pipeline does its own nesting.
   if (instance->empty())
     return !op->getParentOp();

@@ -26,6 +26,12 @@ std::vector<std::string> exportableDialects(Format format);
 
 /// Null if the function cannot take an argument of `type`.
 mlir::Value appendArgument(mlir::FunctionOpInterface function, mlir::Type type);
+/// For a function that has no result yet.
+void setResult(mlir::FunctionOpInterface function, mlir::Type type);
+// These return whether the function can do without.
+bool eraseArguments(mlir::FunctionOpInterface function,
+                    const llvm::BitVector &erased);
+bool eraseResult(mlir::FunctionOpInterface function, unsigned index);
 
 } // namespace mlirfuzz
 

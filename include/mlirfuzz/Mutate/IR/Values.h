@@ -25,6 +25,11 @@ struct ShapedParts {
   mlir::Type build() const;
 };
 
+class Editor;
+
+/// Makes the same change to each shaped type of the editor's module.
+bool changeShapes(Editor &editor, function_ref<void(ShapedParts &)> edit);
+
 /// Applies `change` to `type` and, where it returns the type unchanged, to the
 /// types inside builtin ones. Null if the result would not be valid.
 mlir::Type mapType(mlir::Type type,
