@@ -40,7 +40,7 @@ function(mlirfuzz_add_data name prefix)
   file(MAKE_DIRECTORY ${share}/ops)
   if(NOT prefix STREQUAL MLIRFUZZ_PREFIX)
     file(MAKE_DIRECTORY ${prefix}/lib/mlirfuzz)
-    foreach(file extend frames.txt report.html revision.txt spirv.core.grammar.json source ops/mlir.json
+    foreach(file extend frames.txt report revision.txt spirv.core.grammar.json source ops/mlir.json
         ../../lib/mlirfuzz/afl-mutator.so)
       file(CREATE_LINK ${common}/${file} ${share}/${file} SYMBOLIC)
     endforeach()
