@@ -7,6 +7,8 @@
 #include "mlirfuzz/Triage/Filter.h"
 #include "mlirfuzz/Triage/Ranking.h"
 
+#include "llvm/Support/Path.h"
+
 #include <charconv>
 
 namespace json = llvm::json;
@@ -73,8 +75,10 @@ static json::Object indexRowOf(const Finding &finding) {
     row["trigger"] = trigger;
   if (Pile pile = pileOf(finding))
     row["pile"] = pile.description;
-  if (!finding.fault.blame.file.empty())
-    row["location"] = finding.fault.blame.location();
+  // For other culprits, the frame is only where the fault shows.
+  if (const Blame &blame = finding.fault.blame;
+      blame.line && blame.sort == Culprit::Function)
+    row["place"] = llvm::sys::path::filename(blame.location()).str();
   return row;
 }
 
@@ -101,6 +105,7 @@ static json::Object textsOf(const ReportEntry &entry,
   add("formerId", finding.formerId);
   add("message", finding.fault.failure.message);
   add("function", finding.fault.blame.function);
+  add("location", finding.fault.blame.location());
   add("stage", activity.stageName());
   add("form", activity.form);
   add("pattern", activity.pattern);

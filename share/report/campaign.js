@@ -22,21 +22,22 @@ function plot(samples, key) {
       number(Math.round(top * share))),
     draw("text", { x: x(share), y: 126, "text-anchor": "middle" }, duration(end * share))]);
   const points = samples.map((sample) => [x(sample.seconds / end), y(sample[key] / top)]).join(" ");
+  const label = `${top} ${key} in ${duration(end)}`;
   return make("div", {}, make("h2", {}, `${key} over time`),
-    draw("svg", { viewBox: "0 0 430 130", role: "img", "aria-label": `${top} ${key} in ${duration(end)}` },
+    draw("svg", { viewBox: "0 0 430 130", role: "img", "aria-label": label },
       ...grid, draw("polyline", { points })));
 }
 
-const ofEdges = "Only instrumented code is measured. Headers of LLVM and of the C++ library count " +
-  "for the library that uses them, and are not listed as files.";
+const ofEdges = "Only instrumented code is measured. Headers of LLVM and of the C++ library " +
+  "count for the library that uses them, and are not listed as files.";
 const ofOps = "An op is reached if a finding has it, or a valid input that a pass target has kept.";
+const ofPasses = "A pass is reached if a finding or a kept input has it, or the last run tried it.";
 const levels = {
   libraries: { name: "library", unit: "edge", meaning: ofEdges },
   files: { name: "file", unit: "edge", meaning: ofEdges },
   dialects: { name: "dialect", unit: "op", meaning: ofOps },
   ops: { name: "op", unit: "kept input", meaning: ofOps },
-  passes: { name: "pass", unit: "kept input",
-            meaning: "A pass is reached if a finding or a kept input has it, or the last run tried it." },
+  passes: { name: "pass", unit: "kept input", meaning: ofPasses },
 };
 
 const isMissed = (place) => !place.reached && !place.findings && !place.tried;

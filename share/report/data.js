@@ -34,15 +34,16 @@ function textsOf(finding) {
 }
 
 // Not the report, which names other findings, nor the source around the fault.
-const searchedTexts = ["formerId", "function", "pattern", "op", "message", "url", "note",
-                       "reproducer", "encoded", "command", "stack"];
+const searchedTexts = ["formerId", "function", "location", "pattern", "op", "message", "url",
+                       "note", "reproducer", "encoded", "command", "stack"];
 const searchedFacets = ["pass", "dialect", "library", "kind"];
 
 const searchIndex = once(() => ({
   lines: texts().lines.map((line) => line.toLowerCase()),
   records: findings.map((finding) => ({
-    head: [finding.id, finding.title, finding.trigger, finding.location, finding.tags,
-           searchedFacets.map((facet) => valuesOf(finding, facet))].flat(2).join("\n").toLowerCase(),
+    head: [finding.id, finding.title, finding.trigger, finding.tags,
+           searchedFacets.map((facet) => valuesOf(finding, facet))]
+      .flat(2).join("\n").toLowerCase(),
     numbers: searchedTexts.flatMap((name) => lineNumbers(texts().records[finding.position][name])),
   })),
 }));

@@ -26,8 +26,9 @@ function factsOf(finding, text) {
   const facts = [
     ["id", finding.id], ["status", statusOf(finding)], ["reported at", linkTo(text.url ?? "")],
     ["note", text.note], ["message", text.message], ["function", text.function],
-    ["file", finding.location],
-    ...["kind", "pass", "dialect", "library"].map((key) => [key, valuesOf(finding, key).join(", ")]),
+    ["file", text.location],
+    ...["kind", "pass", "dialect", "library"]
+      .map((key) => [key, valuesOf(finding, key).join(", ")]),
     ["stage", text.stage], ["form", text.form], ["pattern", text.pattern], ["op", text.op],
     ["main", text.main], ["other tools", text.tools], ["grouped by", text.groupedBy],
     ["pile", finding.pile && `those that ${finding.pile}`], ["hits", number(finding.hits)],

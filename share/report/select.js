@@ -47,7 +47,8 @@ function groupsOf(view) {
   const groups = [...Map.groupBy(matching(view), (finding) => finding.group).values()];
   const folds = groups.length > shortList && !view.every && !view.search.trim() &&
     !view.pile.length && !view.main.length;
-  const piles = Map.groupBy(groups, ([best]) => folds && best.pile ? valuesOf(best, "pile")[0] : "");
+  const piles = Map.groupBy(groups,
+    ([best]) => folds && best.pile ? valuesOf(best, "pile")[0] : "");
   const listed = piles.get("") ?? [];
   piles.delete("");
   return { listed, piles };
@@ -91,6 +92,7 @@ function describeCount(view) {
   const kept = matching(view, isDefault(view, "status") ? "status" : null);
   const bugs = new Set(kept.filter(isOpen).map((finding) => finding.group)).size;
   const closed = Map.groupBy(kept.filter((finding) => !isOpen(finding)), statusOf);
-  const parts = [...closed.keys()].sort().map((status) => `, ${closed.get(status).length} ${status}`);
+  const parts = [...closed.keys()].sort()
+    .map((status) => `, ${closed.get(status).length} ${status}`);
   return `${bugs} open bugs (${kept.length} findings${parts.join("")})`;
 }

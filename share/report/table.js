@@ -47,10 +47,11 @@ function rowsOf(view, { bug, finding }) {
         finding.title), " ",
       finding.trigger && span("trigger", finding.trigger),
       make("div", { className: "about" }, span("id", finding.id),
-        finding.location && span("location", finding.location.split("/").at(-1)),
+        finding.place && span("place", finding.place),
         tags.map((tag) => span(`tag ${toneOf(finding, tag)}`, tag)),
         leads && bug.members.length > 1 && alikeButton(view, bug)),
     ],
+    kind: valuesOf(finding, "kind")[0],
     hits: number(leads ? bug.hits : finding.hits),
   };
   const row = make("tr", { className: leads ? "finding" : "finding member", ariaExpanded: isShown },

@@ -143,8 +143,9 @@ class Table(PageTest):
         self.one("#every").click()
         self.assertEqual(len(self.all(".member")), 4)
 
-    def test_shows_the_trigger(self):
+    def test_shows_the_place_and_the_trigger(self):
         self.choose("pass", "cse")
+        self.assertEqual(self.texts(".place"), ["File1.cpp:1304"])
         self.assertEqual(self.texts(".trigger"), ["needs an unranked type"])
 
     def test_keys(self):
