@@ -58,9 +58,12 @@ static std::string idWithoutUnregistered(Case testCase, Replayer &replayer) {
 }
 
 /// Tries variants of the reduced case, for what ranking and grouping go by.
-static void findCause(Reduced &reduced, const Case &testCase, const Fault &fault, Reducer &reducer, Replayer &replayer) {
+static void findCause(Reduced &reduced, const Case &testCase,
+                      const Fault &fault, Reducer &reducer,
+                      Replayer &replayer) {
   reduced.oddities = reducer.findOddities(testCase, fault, replayer);
-  reduced.brokenProducer = reducer.findBrokenProducer(testCase, fault, replayer);
+  reduced.brokenProducer =
+      reducer.findBrokenProducer(testCase, fault, replayer);
   reduced.idUnderCanonicalize = idUnderCanonicalize(testCase, fault, replayer);
   reduced.idWithoutUnregistered = idWithoutUnregistered(testCase, replayer);
 }
@@ -206,9 +209,11 @@ Error finishFindings(const Folder &folder, const TriageOptions &options,
     return Error::success();
   std::vector<Finding> findings =
       unfinishedOf(folder.store().loadAll(), options);
-  // If time runs out, what is left is what the list does not show.
+  // If time runs out, what is left is what the list does not show, and hangs,
+  // which take seconds for each run.
   std::ranges::stable_partition(findings, [](const Finding &finding) {
-    return finding.rank.group == finding.id && !pileOf(finding);
+    return finding.rank.group == finding.id && !pileOf(finding) &&
+           !finding.fault.failure.isExhaustion();
   });
   if (!findings.empty())
     llvm::errs() << "Reducing and confirming " << findings.size()

@@ -55,6 +55,19 @@ void useCanonicalizer(Case &testCase, Chooser &chooser, Workspace &) {
     steps = {{"canonicalize"}};
 }
 
+/// Takes away a module that only holds another, and its level of the pipeline.
+void unwrapModule(Case &testCase, Chooser &chooser, Workspace &workspace) {
+  OwnedOp root = workspace.parse(testCase.body);
+  mlir::Operation *inner = root ? withoutImplicitModule(*root) : nullptr;
+  if (!inner || inner == *root || !mlir::isa<mlir::ModuleOp>(inner) ||
+      !chooser.take())
+    return;
+  testCase.body = printGeneric(inner);
+  for (PassStep &step : testCase.pipeline.steps)
+    if (step.nest.size() > 1 && step.nest[1] == step.nest[0])
+      step.nest.erase(step.nest.begin());
+}
+
 /// Gives the passes as flags, which is shorter to read.
 void flattenPipeline(Case &testCase, Chooser &chooser, Workspace &) {
   if (testCase.pipeline.isNested() && chooser.take())

@@ -195,18 +195,24 @@ static void registerOps(Editor &editor, Chooser &chooser) {
   }
 }
 
+/// A constant of `type`, or else a value that is not known.
+static Value ordinaryValue(Editor &editor, Type type, Operation *user) {
+  TypedAttr one = editor.builder.getOneAttr(type);
+  Operation *constant =
+      one ? editor.create(editor.context.scaffolding->constant, user, {}, type,
+                          editor.builder.getNamedAttr("value", one))
+          : nullptr;
+  return constant ? constant->getResult(0) : freshValue(editor, type, user);
+}
+
 static void replacePoison(Editor &editor, Chooser &chooser) {
-  StringRef poison = editor.context.scaffolding->poison;
   for (Operation *op : editor.allOps())
-    if (op->getName().getStringRef() == poison && op->getNumResults() == 1 &&
-        chooser.take())
-      if (TypedAttr one = editor.builder.getOneAttr(op->getResult(0).getType()))
-        if (Operation *constant = editor.create(
-                editor.context.scaffolding->constant, op, {}, one.getType(),
-                editor.builder.getNamedAttr("value", one))) {
-          op->replaceAllUsesWith(constant);
-          op->erase();
-        }
+    if (op->getName().getStringRef() == editor.context.scaffolding->poison &&
+        op->getNumResults() == 1 && chooser.take()) {
+      op->getResult(0).replaceAllUsesWith(
+          ordinaryValue(editor, op->getResult(0).getType(), op));
+      op->erase();
+    }
 }
 
 static void defineArguments(Editor &editor, Chooser &chooser) {
@@ -224,8 +230,10 @@ static void defineArguments(Editor &editor, Chooser &chooser) {
 static void fillRegions(Editor &editor, Chooser &chooser) {
   for (Operation *op : editor.allOps())
     for (Region &region : op->getRegions()) {
+      // One of several regions may be meant to be empty, as an `else` is.
       if (isa<FunctionOpInterface>(op) ||
           op->hasTrait<OpTrait::SymbolTable>() ||
+          (region.empty() && region.getRegionNumber()) ||
           !(region.empty() || region.front().empty()) || !chooser.take())
         continue;
       editor.builder.setInsertionPointToEnd(

@@ -23,6 +23,7 @@ std::vector<Reduction> allReductions(bool isValid) {
                                 R::ofIR(reduceFunctionResults),
                                 R::ofIR(reduceArguments),
                                 R::ofIR(hoistRegions).singly(),
+                                R::ofCase(unwrapModule, R::ToIR),
                                 R::ofIR(isolateInFunction).singly(),
                                 R::ofIR(reduceYields).singly(),
                                 R::ofIR(reduceBranches).singly(),

@@ -27,6 +27,7 @@ void reduceOptions(Case &, Chooser &, Workspace &);
 void runFirstPass(Case &, Chooser &, Workspace &);
 void expandPipelines(Case &, Chooser &, Workspace &);
 void useCanonicalizer(Case &, Chooser &, Workspace &);
+void unwrapModule(Case &, Chooser &, Workspace &);
 void flattenPipeline(Case &, Chooser &, Workspace &);
 
 void eraseOps(Editor &, Chooser &);

@@ -38,13 +38,13 @@ std::vector<std::string> Reducer::findOddities(const Case &testCase,
   auto following = replayer.follow(fault);
   // Some faults show only in a fresh process.
   bool isQuick = replayer.tryQuickly(testCase, 0.2).fault.has_value();
-  auto isCuredBy = [&](const Plainer &plainer, size_t begin, size_t end) {
+  auto replayWithout = [&](const Plainer &plainer, size_t begin, size_t end) {
     std::optional<Attempt> answer =
         attempt(plainer.reduction, testCase, begin, end);
-    return answer && answer->result &&
-           getsPast(isQuick ? replayer.tryQuickly(*answer->result, 0.2)
-                            : replayer.replay(*answer->result, 0.2),
-                    fault);
+    if (!answer || !answer->result)
+      return Replay();
+    return isQuick ? replayer.tryQuickly(*answer->result, 0.2)
+                   : replayer.replay(*answer->result, 0.2);
   };
   auto isNeeded = [&](const Plainer &plainer) {
     if ((plainer.needsValidIR && !fault.activity.hadValidInput()) ||
@@ -59,10 +59,15 @@ std::vector<std::string> Reducer::findOddities(const Case &testCase,
     // Any other operand would change what a program computes, or a pass makes.
     if (plainer.oddity == Oddity::Argument && !fault.activity.oracle.empty())
       return false;
+    // What ends a region is only a guess, which the verifier may well refuse.
+    if (plainer.oddity == Oddity::EmptyRegion)
+      return !replayWithout(plainer, 0, SIZE_MAX).fault &&
+             (fault.failure.symptom == Symptom::BadPointer ||
+              fault.failure.kind == Kind::Assertion);
     if (plainer.reduction.inChunks)
-      return isCuredBy(plainer, 0, SIZE_MAX);
+      return getsPast(replayWithout(plainer, 0, SIZE_MAX), fault);
     return llvm::any_of(llvm::seq(kMaxPlaces), [&](size_t place) {
-      return isCuredBy(plainer, place, place + 1);
+      return getsPast(replayWithout(plainer, place, place + 1), fault);
     });
   };
   std::set<std::string> names;
@@ -72,14 +77,20 @@ std::vector<std::string> Reducer::findOddities(const Case &testCase,
   return {std::from_range, names};
 }
 
-std::string Reducer::findBrokenProducer(const Case &testCase, const Fault &fault, Replayer &replayer) {
-  if (testCase.format != Format::Text || fault.activity.stage != Stage::Translate || fault.failure.symptom != Symptom::BadPointer)
+std::string Reducer::findBrokenProducer(const Case &testCase,
+                                        const Fault &fault,
+                                        Replayer &replayer) {
+  if (testCase.format != Format::Text ||
+      fault.activity.stage != Stage::Translate ||
+      fault.failure.symptom != Symptom::BadPointer)
     return "";
   for (size_t place : llvm::seq(kMaxPlaces)) {
-    std::optional<Attempt> answer = attempt(Reduction::ofIR(returnResult), testCase, place, place + 1);
+    std::optional<Attempt> answer =
+        attempt(Reduction::ofIR(returnResult), testCase, place, place + 1);
     if (!answer || !answer->result)
       break;
-    if (Replay replay = replayer.tryQuickly(*answer->result, 0.2); replay.fault && replay.fault->activity.stage == Stage::Translate)
+    if (Replay replay = replayer.tryQuickly(*answer->result, 0.2);
+        replay.fault && replay.fault->activity.stage == Stage::Translate)
       for (const std::string &op : contentsOf(*answer->result).ops)
         if (!isScaffolding(op))
           return op;

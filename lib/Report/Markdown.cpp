@@ -12,6 +12,8 @@ namespace mlirfuzz {
 
 using namespace markup;
 
+static constexpr size_t kMaxRelated = 40;
+
 static StringRef expectation(const Activity &activity) {
   if (const Oracle *oracle = oracleOf(activity))
     return oracle->expectation;
@@ -121,13 +123,15 @@ std::string renderMarkdown(const ReportEntry &entry,
   os << "## Related issues\n\n";
   if (!finding.mark.url.empty())
     os << "- " << code(finding.mark.url) << "\n";
-  for (const Finding *other : related)
+  for (const Finding *other : related.take_front(kMaxRelated))
     if (other->id != finding.id)
       os << "- Likely the same cause: "
          << literal(withoutLocalPaths(other->fault.title))
          << describePlace(other->fault.blame) << " (" << other->id
          << ", by the rule " << literal(llvm::join(other->rank.groupedBy, ", "))
          << ")\n";
+  if (related.size() > kMaxRelated)
+    os << "- And " << related.size() - kMaxRelated << " more of that group\n";
   if (finding.mark.url.empty())
     os << "- The tracker has not been searched; look for "
        << code(searchTermOf(finding)) << " before filing.\n";

@@ -131,16 +131,14 @@ static void tallyDialects(Tables &out) {
   }
 }
 
-json::Value measureReach(const Folder &folder) {
+json::Value measureReach(const Folder &folder, ArrayRef<Finding> findings) {
   Tables tables;
   tallyEdges(ReachedEdges::read(folder.edges()), tables);
   if (!folder.corpusTargets().empty()) {
     tallyCorpus(folder, tables);
     tallyTries(folder, tables.passes);
-    Store store = folder.store();
-    for (const std::string &id : store.ids())
-      if (std::optional<Finding> finding = store.load(id))
-        tallyFinding(*finding, tables);
+    for (const Finding &finding : findings)
+      tallyFinding(finding, tables);
     tallyDialects(tables);
   }
   json::Object reach{{"history", json::Array(History::load(folder).all())}};

@@ -118,7 +118,7 @@ Expected<std::vector<Finding>> writeReports(const Folder &folder) {
       return error;
   }
   auto path = [&](StringRef name) { return joinPath(folder.report(), name); };
-  llvm::json::Value reach = measureReach(folder);
+  llvm::json::Value reach = measureReach(folder, findings);
   Expected<std::string> page = renderPage(entries, reach);
   Error error = page ? makeFolder(folder.report()) : page.takeError();
   if (error || (error = writeFile(path("index.html"), *page)) ||

@@ -197,6 +197,25 @@ static const Frame &enterGenerated(const Frame &blamed, ArrayRef<Frame> inner) {
   return *shown;
 }
 
+/// Without lines, share/frames.txt cannot know IR's helpers by their files.
+static bool isPrebuiltHelper(const Frame &frame) {
+  static const llvm::Regex accessor(
+      "Interface::|Op::get(ODS|[A-Z][A-Za-z_]*$)");
+  return !frame.line &&
+         (frame.library == "MLIRIR" || accessor.match(frame.function));
+}
+
+/// The frame to show for the first of `frames`, if that is such a helper of a
+/// pass or a translation: its caller.
+static const Frame &leaveHelpers(ArrayRef<Frame> frames) {
+  const Frame *caller = llvm::find_if(frames, [](const Frame &frame) {
+    return frame.role >= Frame::Driver && !isPrebuiltHelper(frame);
+  });
+  return caller != frames.end() && caller->role == Frame::Culprit
+             ? *caller
+             : frames.front();
+}
+
 /// The blamed frame's part of the signature.
 static std::string placeOf(const Frame &blamed, const Failure &failure) {
   if (!blamed.line || !blamed.firstLine || failure.isExhaustion() ||
@@ -223,7 +242,12 @@ Fault assignBlame(Failure failure, Activity activity, ArrayRef<Frame> stack) {
   Fault fault{failure, activity};
   Blame &blame = fault.blame;
   if (blamed) {
-    const Frame &shown = enterGenerated(*blamed, inner);
+    bool isInHelper = (stage == Stage::Pass || stage == Stage::Translate) &&
+                      blamed->role == Frame::Culprit &&
+                      isPrebuiltHelper(*blamed);
+    const Frame &shown = isInHelper
+                             ? leaveHelpers(stack.drop_front(inner.size()))
+                             : enterGenerated(*blamed, inner);
     blame = {Culprit::Function, shortName(shown.function),
              shown.function,    shown.file,
              shown.line,        findUtilitySite(failure, inner)};

@@ -1,6 +1,7 @@
 #include "mlirfuzz/Triage/Finding.h"
 
 #include "mlirfuzz/Case/Safety.h"
+#include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Symbols/Source.h"
 #include "mlirfuzz/Triage/Extension.h"
 
@@ -54,6 +55,13 @@ Finding Finding::from(const Fault &fault, const Case &testCase, Origin origin) {
 const OddityInfo *Reduced::oddest() const {
   SmallVector<const OddityInfo *> infos = odditiesNamed(oddities);
   return infos.empty() ? nullptr : infos.front();
+}
+
+bool Finding::hasIllegalType() const {
+  StringRef message = fault.failure.message;
+  return fault.failure.kind == Kind::InvalidOutput &&
+         fault.activity.stage == Stage::VerifyOutput &&
+         (rejectedOperand(message) || rejectedResult(message));
 }
 
 bool Finding::needsExtension() const {

@@ -31,7 +31,8 @@ static Keys linesFrom(const Blame &blame, int64_t distance,
   return keys;
 }
 
-/// Keys that join `finding` to the one with the id `other`, unless that is empty.
+/// Keys that join `finding` to the one with the id `other`, unless that is
+/// empty.
 static Keys idAnd(const Finding &finding, const std::string &other) {
   return other.empty() ? Keys{finding.id} : Keys{finding.id, other};
 }
@@ -108,7 +109,9 @@ static Keys definitionMismatch(const Finding &finding) {
 static Keys sameFlaw(const Finding &finding) {
   const OddityInfo *oddest = finding.reduced.oddest();
   // An absurd size can make any flaw, by an overflow of its own.
-  if (!oddest || llvm::is_contained(finding.reduced.oddities, infoOf(Oddity::AbsurdSize).name)) return {};
+  if (!oddest || llvm::is_contained(finding.reduced.oddities,
+                                    infoOf(Oddity::AbsurdSize).name))
+    return {};
   switch (oddest->id) {
   case Oddity::UnreachableBlock:
     // The driver of all conversions leaves such blocks as they are.
@@ -123,6 +126,11 @@ static Keys sameFlaw(const Finding &finding) {
   case Oddity::OutsideFunction:
     return keyIf(finding.fault.activity.stage == Stage::Translate, oddest->name,
                  stepOf(finding));
+  case Oddity::EmptyRegion:
+    // The verifiers of the dialect let it through.
+    return keyIf(finding.fault.activity.hadValidInput() &&
+                     !finding.fault.activity.op.empty(),
+                 oddest->name, finding.fault.activity.op);
   case Oddity::Resource:
     return keyIf(true, oddest->name, finding.dialect);
   default:
@@ -132,7 +140,8 @@ static Keys sameFlaw(const Finding &finding) {
 
 /// A translation gives no value for an op, and each of its users crashes.
 static Keys brokenProducer(const Finding &finding) {
-  return keyIf(!finding.reduced.brokenProducer.empty(), finding.reduced.brokenProducer);
+  return keyIf(!finding.reduced.brokenProducer.empty(),
+               finding.reduced.brokenProducer);
 }
 
 /// The case is another finding once a flag that hides its mistake is gone.
@@ -212,8 +221,11 @@ static Keys samePattern(const Finding &finding) {
 static Keys sameTrigger(const Finding &finding) {
   const Fault &fault = finding.fault;
   StringRef trigger = triggerOf(finding);
-  return keyIf(!trigger.empty() && fault.blame.sort == Culprit::Function &&
-                   !fault.blame.library.empty() && !isArithmetic(finding) &&
+  return keyIf(!trigger.empty() &&
+                   (fault.blame.sort == Culprit::Function ||
+                    fault.blame.sort == Culprit::Folder) &&
+                   !fault.isWrongCode() && !fault.blame.library.empty() &&
+                   !isArithmetic(finding) &&
                    !(trigger == infoOf(Oddity::GenericOnly).name &&
                      hasBadAccess(finding)),
                fault.blame.library, nameOf(fault.activity.stage), trigger,
@@ -229,7 +241,9 @@ static Keys siblings(const Finding &finding) {
                      finding.fault.activity.stage == Stage::Parse;
   bool isOfOp = !finding.fault.activity.op.empty() && owner.ends_with("Op");
   return keyIf(
-      blame.sort == Culprit::Function && (is(finding, Kind::Assertion) || is(finding, Kind::Signal)) && !hasBadAccess(finding) && (isGenerated || isOfOp),
+      blame.sort == Culprit::Function &&
+          (is(finding, Kind::Assertion) || is(finding, Kind::Signal)) &&
+          !hasBadAccess(finding) && (isGenerated || isOfOp),
       isGenerated ? blame.file : owner.rsplit("::").first.str() + method.str(),
       siblingFailure(finding));
 }
@@ -266,27 +280,35 @@ static Keys samePassAndRule(const Finding &finding) {
   const Fault &fault = finding.fault;
   return keyIf(is(finding, Kind::InvalidOutput) &&
                    fault.activity.pass != "canonicalize",
-               fault.activity.pass, fault.blame.failureKey);
+               fault.activity.pass,
+               finding.hasIllegalType() ? "type|" + triggerOf(finding).str()
+                                        : fault.blame.failureKey);
 }
 
 /// Several passes share the pattern that turns an op into an invalid one.
 static Keys sameOpAndRule(const Finding &finding) {
   const Fault &fault = finding.fault;
-  Keys keys;
+  Keys keys, ops = neededOps(finding);
+  if (ops.empty() && finding.reduced.isDone)
+    ops = {""};
   if (is(finding, Kind::InvalidOutput) &&
       fault.activity.stage == Stage::VerifyOutput)
-    for (const std::string &op : neededOps(finding))
+    for (const std::string &op : ops)
       keys.push_back(
           llvm::join_items("|", op, fault.activity.op, fault.blame.failureKey));
   return keys;
 }
 
-/// One pass makes invalid IR of the same ops, whichever rule the verifier
-/// checks first.
+/// One pass fails on the same ops. Which rule the verifier checks first is
+/// chance, and so is where code without assertions crashes.
 static Keys samePassAndOps(const Finding &finding) {
   Keys ops = neededOps(finding);
-  return keyIf(is(finding, Kind::InvalidOutput) && !ops.empty(),
-               stepOf(finding), llvm::join(ops, ","), triggerOf(finding));
+  const Fault &fault = finding.fault;
+  bool isChance = is(finding, Kind::InvalidOutput) ||
+                  (is(finding, Kind::Signal) && !fault.blame.line &&
+                   fault.activity.stage == Stage::Pass);
+  return keyIf(isChance && !ops.empty(), fault.failure.name, stepOf(finding),
+               llvm::join(ops, ","), triggerOf(finding));
 }
 
 /// Syntax that all ops share cannot be read back.
@@ -318,7 +340,8 @@ ArrayRef<GroupingRule> groupingRules() {
       {"unchecked-size", uncheckedSize, /*isFinal=*/true},
       {"definition-mismatch", definitionMismatch, /*isFinal=*/true},
       {"same-flaw", sameFlaw, /*isFinal=*/true},
-      {"broken-producer", brokenProducer, /*isFinal=*/true}, {"like-canonicalize", likeCanonicalize},
+      {"broken-producer", brokenProducer, /*isFinal=*/true},
+      {"like-canonicalize", likeCanonicalize},
       {"without-unregistered", withoutUnregistered},
       {"same-rewrite", sameRewrite, /*isFinal=*/true},
       {"broken-utility", brokenUtility},

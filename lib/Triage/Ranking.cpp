@@ -42,6 +42,9 @@ static constexpr PileRule kPiles[] = {
     {"disputed", "are disputed wrong code",
      [](const Finding &finding) { return finding.fault.isDisputed(); }},
     {"corrupt-file", "need a corrupt binary file", isOfCorruptFile},
+    {"illegal-type",
+     "give an op a type that it does not take, instead of failing",
+     [](const Finding &finding) { return finding.hasIllegalType(); }},
     {"invalid-export", "export IR which the other side's verifier refuses",
      isRefusedExport}};
 static constexpr llvm::StringLiteral kNoPile = "none";
@@ -86,7 +89,8 @@ static int64_t scoreOf(const Finding &finding) {
   score -= std::min<int64_t>(finding.reduced.ops / 4, 8) + oddnessOf(finding);
   // Until it is reduced, nobody knows how odd its input has to be.
   score -= finding.reduced.isDone ? 0 : kUnreducedPenalty;
-  // These classes are far enough apart for the above to matter mostly within one.
+  // These classes are far enough apart for the above to matter mostly within
+  // one.
   if (fault.isDisputed())
     return score + 150;
   bool unverified = !fault.activity.hadValidInput() ||

@@ -37,7 +37,8 @@ std::string renderMarkdown(const ReportEntry &entry,
 
 /// The folder's history, and its coverage by library, file, dialect, op and
 /// pass.
-llvm::json::Value measureReach(const Folder &folder);
+llvm::json::Value measureReach(const Folder &folder,
+                               ArrayRef<Finding> findings);
 
 /// A SARIF 2.1.0 log.
 llvm::json::Value renderSARIF(ArrayRef<Finding> findings);

@@ -134,6 +134,8 @@ struct Finding {
     return reduced.oddest() &&
            reduced.oddest()->level == OddityInfo::Dismissable;
   }
+  /// Whether a pass has built an op with a type that the op does not take.
+  bool hasIllegalType() const;
   /// Whether this program lacks instrumentation that it was found with.
   bool needsExtension() const;
   /// The latest result of the stock tool; null if there is none.
