@@ -18,7 +18,7 @@
 namespace mlirfuzz {
 
 double CampaignOptions::secondsToFinish() const {
-  return seconds > 0 ? std::max(15.0, seconds / 4) : HUGE_VAL;
+  return seconds > 0 ? std::max(12.0, seconds / 4) : HUGE_VAL;
 }
 
 Error CampaignOptions::check() const {
@@ -165,7 +165,7 @@ runCampaign(const Folder &folder, const CampaignOptions &options,
   // With a baseline, the verdict waits for the whole queue.
   LastSeconds last = triage.baseline
                          ? LastSeconds{HUGE_VAL, 120}
-                         : LastSeconds{options.secondsToFinish() * 0.6, 2};
+                         : LastSeconds{options.secondsToFinish() * 0.3, 3};
   Capture problem;
   pid_t triageProcess = forkChild([&] {
     // When the workers have all the cores, triage gets a tenth of the time.

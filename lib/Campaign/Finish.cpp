@@ -76,6 +76,7 @@ static void recordContents(Finding &finding, const Case &testCase,
                              : reducer.contentsOf(testCase);
   Reduced &reduced = finding.reduced;
   static_cast<CaseRecord &>(reduced) = CaseRecord::of(testCase);
+  reduced.isBinary = !infoOf(testCase.format).isText();
   reduced.definitionMismatch = mismatch;
   reduced.ops = static_cast<int64_t>(ops.size());
   if (ops.empty() && testCase.format == Format::Text)
@@ -215,6 +216,12 @@ Error finishFindings(const Folder &folder, const TriageOptions &options,
     return finding.rank.group == finding.id && !pileOf(finding) &&
            !finding.fault.failure.isExhaustion();
   });
+  // A handful is worth waiting for, however busy the machine is.
+  if (findings.size() <= 10 &&
+      llvm::none_of(findings, [](const Finding &finding) {
+        return finding.fault.failure.isExhaustion();
+      }))
+    deadline = HUGE_VAL;
   if (!findings.empty())
     llvm::errs() << "Reducing and confirming " << findings.size()
                  << " findings...\n";

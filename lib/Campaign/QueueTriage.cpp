@@ -259,13 +259,19 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
     }
   }
   // What stays in the queue is taken up by the next run on this folder.
-  for (auto [slow, seconds] :
-       {std::pair(false, last.forFaults), {true, last.forHangs}}) {
-    double deadline = now() + seconds;
-    if (Error error = triage.takeBacklog(
-            slow, [&] { return phase == Phase::Ending && now() < deadline; }))
-      return error;
-  }
+  // A few take so little time that a busy machine is no reason to leave them.
+  constexpr size_t few = 30;
+  double deadline = countQueued(folder, /*slow=*/false) <= few
+                        ? HUGE_VAL
+                        : now() + last.forFaults;
+  auto hasTime = [&] { return phase == Phase::Ending && now() < deadline; };
+  if (Error error = triage.takeBacklog(/*slow=*/false, hasTime))
+    return error;
+  // Hangs get time only if the other faults have left some.
+  deadline = now() + (hasTime() ? last.forHangs : 0);
+  if (Error error = hasTime() ? triage.takeBacklog(/*slow=*/true, hasTime)
+                              : Error::success())
+    return error;
   return triage.countHits();
 }
 

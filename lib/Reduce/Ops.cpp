@@ -126,6 +126,22 @@ void reduceFunctionResults(Editor &editor, Chooser &chooser) {
     }
 }
 
+/// A call that only keeps a value alive also needs its callee.
+void returnInsteadOfCall(Editor &editor, Chooser &chooser) {
+  for (Operation *op : editor.allOps()) {
+    if (!isa<CallOpInterface>(op) || op->getNumResults() ||
+        op->getNumOperands() != 1)
+      continue;
+    auto function = dyn_cast<FunctionOpInterface>(op->getParentOp());
+    if (!function || function.getNumResults() ||
+        op == &op->getBlock()->back() || !chooser.take())
+      continue;
+    setResult(function, op->getOperand(0).getType());
+    op->getBlock()->back().setOperands(op->getOperands());
+    return op->erase();
+  }
+}
+
 void reduceArguments(Editor &editor, Chooser &chooser) {
   for (FunctionOpInterface function : definedFunctions(editor)) {
     if (function.getArguments().size() != function.getNumArguments())

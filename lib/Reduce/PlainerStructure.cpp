@@ -268,6 +268,7 @@ ArrayRef<Plainer> structurePlainers() {
       {Oddity::OutsideFunction, Reduction::ofIR(wrapInFunction<true>)},
       {Oddity::OutsideFunction,
        Reduction::ofIR(wrapInFunction<false>, Reduction::Never)},
+      {Oddity::OutsideFunction, Reduction::ofIR(leaveInitializer).singly()},
       {Oddity::UnreachableBlock, Reduction::ofIR(makeReachable).singly()},
       {Oddity::UnregisteredOp, Reduction::ofIR(registerOps)},
       {Oddity::Poison, Reduction::ofIR(replacePoison)},

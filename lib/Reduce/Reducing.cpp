@@ -21,6 +21,7 @@ std::vector<Reduction> allReductions(bool isValid) {
                                 R::ofIR(eraseOps),
                                 R::ofCase(runFirstPass).singly(),
                                 R::ofIR(reduceFunctionResults),
+                                R::ofIR(returnInsteadOfCall).singly(),
                                 R::ofIR(reduceArguments),
                                 R::ofIR(hoistRegions).singly(),
                                 R::ofCase(unwrapModule, R::ToIR),

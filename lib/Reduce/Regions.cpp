@@ -46,25 +46,46 @@ Operation *addPlainFunction(Editor &editor, Operation *near) {
   return LLVM::ReturnOp::create(builder, editor.location, ValueRange());
 }
 
-/// Replaces a function with one that only has an op of it, with arguments for
-/// operands. This gets rid of unusual functions, and of the blocks around the
-/// op.
-void isolateInFunction(Editor &editor, Chooser &chooser) {
+/// The function or the global that `op` is in; null if there is none.
+static Operation *holderOf(Operation *op) {
+  Operation *holder = op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
+  return holder && !holder->hasTrait<OpTrait::SymbolTable>() ? holder : nullptr;
+}
+
+/// Replaces a holder with a function that only has one op of it, with arguments
+/// for operands.
+static void
+isolateOpIf(Editor &editor, Chooser &chooser,
+            function_ref<bool(Operation *op, Operation *holder)> suits) {
   for (Operation *op : editor.allOps()) {
-    auto function = op->getParentOfType<FunctionOpInterface>();
-    bool isPlain = op->getParentOp() == function && function &&
-                   function.getFunctionBody().hasOneBlock() &&
-                   llvm::is_contained({"func.func", "llvm.func", "spirv.func"},
-                                      function->getName().getStringRef());
-    if (!function || isPlain || isTerminator(op) || !chooser.take())
+    Operation *holder = holderOf(op);
+    if (!holder || isTerminator(op) || !suits(op, holder) || !chooser.take())
       continue;
-    if (Operation *exit = addPlainFunction(editor, function)) {
+    if (Operation *exit = addPlainFunction(editor, holder)) {
       passAsArguments(editor, op, exit);
-      function->dropAllDefinedValueUses();
-      function->erase();
+      holder->dropAllDefinedValueUses();
+      holder->erase();
     }
     return;
   }
+}
+
+/// Gets rid of an unusual function, and of the blocks around an op.
+void isolateInFunction(Editor &editor, Chooser &chooser) {
+  isolateOpIf(editor, chooser, [](Operation *op, Operation *holder) {
+    return isa<FunctionOpInterface>(holder) &&
+           (op->getParentOp() != holder ||
+            !holder->getRegion(0).hasOneBlock() ||
+            !llvm::is_contained({"func.func", "llvm.func", "spirv.func"},
+                                holder->getName().getStringRef()));
+  });
+}
+
+void leaveInitializer(Editor &editor, Chooser &chooser) {
+  isolateOpIf(editor, chooser, [](Operation *op, Operation *holder) {
+    return isa<LLVM::GlobalOp, LLVM::AliasOp>(holder) && op->getNumResults() &&
+           !op->hasTrait<OpTrait::ConstantLike>();
+  });
 }
 
 /// Leaves only a function that returns the result of one op.

@@ -46,12 +46,14 @@ struct Stored {
     visit("finished", finding.reduced.isDone);
     visit("reduced_pipeline", finding.reduced.pipeline);
     visit("reduced_digest", finding.reduced.digest);
+    visit("reduced_is_binary", finding.reduced.isBinary);
     visit("reduced_ops", finding.reduced.ops);
     visit("reduced_op_names", finding.reduced.opNames);
     visit("reduce_seconds", finding.reduced.seconds);
     visit("id_under_canonicalize", finding.reduced.idUnderCanonicalize);
     visit("contradiction", finding.reduced.definitionMismatch);
-    visit("id_without_unregistered", finding.reduced.idWithoutUnregistered); visit("broken_producer", finding.reduced.brokenProducer);
+    visit("id_without_unregistered", finding.reduced.idWithoutUnregistered);
+    visit("broken_producer", finding.reduced.brokenProducer);
     visit("oddities", finding.reduced.oddities);
     visit("tool_results", finding.tools);
     visit("runner", finding.runner);

@@ -13,6 +13,10 @@ static bool isDeepNesting(const Finding &finding) {
 }
 
 static bool isOfCorruptFile(const Finding &finding) {
+  // What no text can say has got past a reader that should have refused it.
+  if (finding.reduced.isBinary &&
+      finding.fault.activity.stage != Stage::Translate)
+    return true;
   return finding.fault.activity.stage == Stage::Parse &&
          findFormat([&](const FormatInfo &info) {
            return info.extension == finding.extension && !info.isText();

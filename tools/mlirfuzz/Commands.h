@@ -64,7 +64,7 @@ struct CampaignFlags {
 
 /// How a command comes to its end.
 struct Conclusion {
-  /// Until when findings are finished, by now().
+  /// Until when findings are finished, by now(); 0 for not at all.
   double deadline = HUGE_VAL;
   /// Whether Ctrl-C or the time has stopped the replays of the queue.
   bool isCutShort = false;

@@ -66,7 +66,7 @@ static void printBest(std::vector<Finding> findings, const Focus &focus,
 ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
                     const TriageOptions &options,
                     const Conclusion &conclusion) {
-  if (Error error = now() < conclusion.deadline
+  if (Error error = conclusion.deadline > 0
                         ? finishFindings(folder, options, conclusion.deadline)
                         : Error::success())
     return error;

@@ -58,6 +58,8 @@ struct CaseRecord {
 struct Reduced : CaseRecord {
   /// Whether there is a reduced case, and the rest is filled in.
   bool isDone = false;
+  /// Whether it could not be turned into text that has the fault.
+  bool isBinary = false;
   int64_t ops = 0;
   std::vector<std::string> opNames;
   double seconds = 0;
