@@ -96,8 +96,14 @@ static const Example kExamples[] = {
        f.fault.activity.pass = "same";
      },
      {otherPass, noOddity, asUnranked}},
-    {"broken-producer", [](Finding &f) { f.reduced.brokenProducer = "a.x"; }, {[](Finding &f) { f.reduced.brokenProducer = "a.y"; }}},
-{"without-unregistered", [](Finding &f) { f.reduced.idWithoutUnregistered = f.id == "2" ? "1" : ""; }, {[](Finding &f) { f.reduced.idWithoutUnregistered = "3"; }}},
+    {"broken-producer",
+     [](Finding &f) { f.reduced.brokenProducer = "a.x"; },
+     {[](Finding &f) { f.reduced.brokenProducer = "a.y"; }}},
+    {"without-unregistered",
+     [](Finding &f) {
+       f.reduced.idWithoutUnregistered = f.id == "2" ? "1" : "";
+     },
+     {[](Finding &f) { f.reduced.idWithoutUnregistered = "3"; }}},
     {"same-line",
      [](Finding &f) {
        place(f, f.hits);
@@ -123,7 +129,7 @@ static const Example kExamples[] = {
     {"siblings",
      [](Finding &f) {
        f.fault.blame.function = "a::X" + f.id + "Op::fold";
-       f.fault.blame.failureKey = "same";
+       f.fault.blame.failureKey = "size == " + f.id + " && \"same\"";
      },
      {otherFailure, [](Finding &f) { f.fault.blame.function = "b::XOp::fold"; },
       [](Finding &f) { f.fault.blame.function = "a::XOp::verify"; },

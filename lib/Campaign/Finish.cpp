@@ -7,6 +7,7 @@
 #include "mlirfuzz/Triage/Owners.h"
 #include "mlirfuzz/Triage/Ranking.h"
 #include "mlirfuzz/Triage/StockRunner.h"
+#include "llvm/Support/Endian.h"
 
 #include <set>
 
@@ -55,6 +56,22 @@ static std::string idWithoutUnregistered(Case testCase, Replayer &replayer) {
   testCase.pipeline.flags &= ~Pipeline::AllowUnregistered;
   Replay other = replayer.replay(testCase, 0.5);
   return other.fault ? other.fault->id() : "";
+}
+
+/// Looking up a key that a hash table reserves finds an empty slot, which can
+/// fail in any way. So this tries a number that is as large, but not reserved.
+static bool needsReservedKey(Case testCase, const Fault &fault,
+                             Replayer &replayer) {
+  if (infoOf(testCase.format).isText() || fault.activity.stage != Stage::Parse)
+    return false;
+  std::string body = testCase.body;
+  for (size_t at = 0; at + 4 <= body.size(); at += 4)
+    if (llvm::support::endian::read32le(&body[at]) >= UINT32_MAX - 1)
+      body[at] -= 2;
+  if (std::exchange(testCase.body, body) == body)
+    return false;
+  Replay other = replayer.replay(testCase, 0.5);
+  return other.hasRun() && !other.shows(fault.id());
 }
 
 /// Tries variants of the reduced case, for what ranking and grouping go by.
@@ -130,6 +147,8 @@ Error Triager::reduce(Finding &finding, Case &testCase) {
     }
     reducer->blameEndlessRewrite(testCase, fault);
     completeBlame(fault, testCase, replayer.getSymbolizer());
+    if (needsReservedKey(testCase, fault, replayer))
+      fault.failure.symptom = Symptom::ReservedKey;
     finding.fault = fault;
     findCause(finding.reduced, testCase, fault, *reducer, replayer);
     if (Error error = store.saveStack(finding.id, fault.log);

@@ -67,10 +67,13 @@ static std::string stepOf(const Finding &finding) {
              : activity.pass;
 }
 
-/// The failure without the names of variables, which differ among siblings.
+/// What siblings have in common: an assertion's words, or else the failure
+/// without the names of variables.
 static std::string siblingFailure(const Finding &finding) {
   static const llvm::Regex receiver("[A-Za-z_]+(\\.|->)");
-  return replaceMatches(finding.fault.blame.failureKey, receiver, "");
+  StringRef key = finding.fault.blame.failureKey,
+            words = key.split("&& \"").second;
+  return words.empty() ? replaceMatches(key, receiver, "") : words.str();
 }
 
 /// The ops that the reduced case is about.
@@ -167,10 +170,11 @@ static Keys verifierCall(const Finding &finding) {
                blame.entrySite);
 }
 
-/// A bad pointer or index fails in several ways on one line and the next.
+/// A bad pointer or index fails in several ways on one line and the next. The
+/// words of a fatal error vary with the input.
 static Keys sameLine(const Finding &finding) {
   const Blame &blame = finding.fault.blame;
-  return hasBadAccess(finding)
+  return hasBadAccess(finding) || is(finding, Kind::FatalError)
              ? linesFrom(blame, 1, blame.function + triggerOf(finding).str())
              : Keys();
 }

@@ -70,6 +70,8 @@ struct Conclusion {
   bool isCutShort = false;
   /// The user's own passes and dialects.
   Focus focus;
+  /// A finding with this in its title is wanted too, unless it is empty.
+  std::string until;
 };
 
 /// Finishes the findings, writes the reports and prints the best findings.

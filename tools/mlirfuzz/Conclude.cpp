@@ -29,15 +29,17 @@ static FacetValues ownersOf(const Focus &focus) {
   return owners;
 }
 
-static void printBest(std::vector<Finding> findings, const Focus &focus,
-                      StringRef quoted) {
-  FacetValues owners = ownersOf(focus);
+static void printBest(std::vector<Finding> findings,
+                      const Conclusion &conclusion, StringRef quoted) {
+  FacetValues owners = ownersOf(conclusion.focus);
   std::vector<Filter> filters;
   for (const auto &owner : owners)
     filters.push_back(llvm::cantFail(Filter::make({owner})));
   auto others =
       std::ranges::stable_partition(findings, [&](const Finding &finding) {
         return filters.empty() ||
+               (!conclusion.until.empty() &&
+                finding.fault.title.contains(conclusion.until)) ||
                llvm::any_of(filters, [&](const Filter &filter) {
                  return filter.passes(finding);
                });
@@ -77,7 +79,7 @@ ExitStatus conclude(const Folder &folder, const TriageFlags &flags,
 
   std::string quoted = shellQuote(folder.path()),
               triage = "mlirfuzz triage --out " + quoted;
-  printBest(*findings, conclusion.focus, quoted);
+  printBest(*findings, conclusion, quoted);
   llvm::outs() << "In a browser: " << joinPath(folder.report(), "index.html")
                << "\n";
   if (!options.main && fuzzesUpstream() && !fuzzesMain() && !findings->empty())

@@ -197,10 +197,10 @@ static ExitStatus fuzz() {
   Expected<CampaignEnd> end = runShown(*folder, *options, *triage);
   if (!end)
     return end.takeError();
-  ExitStatus status =
-      conclude(*folder, flags, *triage,
-               {end->wasInterrupted ? 0 : end->deadline,
-                end->wasInterrupted || end->isLate, options->settings.focus});
+  ExitStatus status = conclude(*folder, flags, *triage,
+                               {end->wasInterrupted ? 0 : end->deadline,
+                                end->wasInterrupted || end->isLate,
+                                options->settings.focus, options->until});
   if (status && !*status && flags.failOnNew && !gap.empty())
     return createStringError(gap);
   return status;
