@@ -230,9 +230,8 @@ static void defineArguments(Editor &editor, Chooser &chooser) {
 static void fillRegions(Editor &editor, Chooser &chooser) {
   for (Operation *op : editor.allOps())
     for (Region &region : op->getRegions()) {
-      // One of several regions may be meant to be empty, as an `else` is.
-      if (isa<FunctionOpInterface>(op) ||
-          op->hasTrait<OpTrait::SymbolTable>() ||
+      // Some regions are meant to be empty: a declaration's, or an `else`.
+      if (op->hasAttr("sym_name") || op->hasTrait<OpTrait::SymbolTable>() ||
           (region.empty() && region.getRegionNumber()) ||
           !(region.empty() || region.front().empty()) || !chooser.take())
         continue;

@@ -87,10 +87,15 @@ static Keys neededOps(const Finding &finding) {
 /// 0xffffffff. One check of ids mends all its maps.
 static Keys reservedKey(const Finding &finding) {
   const Fault &fault = finding.fault;
-  return keyIf(fault.activity.stage == Stage::Parse &&
-                   !fault.blame.file.empty() &&
-                   fault.failure.symptom == Symptom::ReservedKey,
-               llvm::sys::path::parent_path(fault.blame.file));
+  if (fault.activity.stage != Stage::Parse || fault.blame.file.empty() ||
+      fault.failure.symptom != Symptom::ReservedKey)
+    return {};
+  // A reader's generated code lies in another folder, and old findings have no
+  // library.
+  Keys keys = {llvm::sys::path::parent_path(fault.blame.file).str()};
+  if (!fault.blame.library.empty())
+    keys.push_back(fault.blame.library);
+  return keys;
 }
 
 /// A utility allocates as much as it is asked for.
