@@ -18,7 +18,7 @@
 namespace mlirfuzz {
 
 double CampaignOptions::secondsToFinish() const {
-  return seconds > 0 ? std::max(12.0, seconds / 4) : HUGE_VAL;
+  return seconds > 0 ? std::max(10.0, seconds / 4) : HUGE_VAL;
 }
 
 Error CampaignOptions::check() const {
