@@ -168,15 +168,21 @@ TEST(Markdown, KeepsInputsAsText) {
 TEST(Blame, ShowsGeneratedLogicButKeepsTheIdOfItsDispatch) {
   StringRef dispatch = "mlir::a::Reader::read() mlir/lib/Target/A/Read.cpp:8";
   Fault plain = assertionIn({kCast, dispatch}),
-        generated = assertionIn({kCast, "mlir::a::Reader::readOp() include/mlir/A/Serialization.inc:70", dispatch}),
-        accessor = assertionIn({kCast, "mlir::a::XOp::getY() include/mlir/A/Ops.h.inc:70", dispatch});
+        generated = assertionIn(
+            {kCast,
+             "mlir::a::Reader::readOp() include/mlir/A/Serialization.inc:70",
+             dispatch}),
+        accessor = assertionIn(
+            {kCast, "mlir::a::XOp::getY() include/mlir/A/Ops.h.inc:70",
+             dispatch});
   EXPECT_EQ(generated.blame.function, "mlir::a::Reader::readOp");
   EXPECT_EQ(accessor.blame.function, "mlir::a::Reader::read");
   EXPECT_EQ(generated.id(), plain.id());
 }
 
 TEST(Blame, ShowsTheCallerOfAnAccessorWithoutLines) {
-  Fault fault = assertionIn({"mlir::a::XOp::getY() (b)", "Lower::matchAndRewrite() (b)", kDriver});
+  Fault fault = assertionIn(
+      {"mlir::a::XOp::getY() (b)", "Lower::matchAndRewrite() (b)", kDriver});
   EXPECT_EQ(fault.blame.function, "Lower::matchAndRewrite");
   EXPECT_THAT(fault.signature, HasSubstr("XOp::getY"));
 }

@@ -58,9 +58,10 @@ public:
   std::vector<std::string> findOddities(const Case &testCase,
                                         const Fault &fault, Replayer &replayer);
 
-  /// For a bad pointer in a translation: the op of `testCase` whose result cannot
-  /// even be returned. Empty if there is none.
-  std::string findBrokenProducer(const Case &testCase, const Fault &fault, Replayer &replayer);
+  /// For a bad pointer in a translation: the op of `testCase` whose result
+  /// cannot even be returned. Empty if there is none.
+  std::string findBrokenProducer(const Case &testCase, const Fault &fault,
+                                 Replayer &replayer);
 
   /// If a driver does not end, blames the rewrite that keeps it going.
   void blameEndlessRewrite(const Case &testCase, Fault &fault);
