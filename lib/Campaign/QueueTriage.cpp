@@ -268,10 +268,11 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
   if (Error error = triage.takeBacklog(/*slow=*/false, hasTime))
     return error;
   // Hangs get time only if the other faults have left some.
-  deadline = now() + (hasTime() ? last.forHangs : 0);
-  if (Error error = hasTime() ? triage.takeBacklog(/*slow=*/true, hasTime)
-                              : Error::success())
-    return error;
+  if (hasTime()) {
+    deadline = now() + last.forHangs;
+    if (Error error = triage.takeBacklog(/*slow=*/true, hasTime))
+      return error;
+  }
   return triage.countHits();
 }
 

@@ -8,15 +8,16 @@ using namespace mlir;
 
 namespace mlirfuzz {
 
-/// Erases `op`. Its uses get an argument of the function, or else a stand-in.
+Value freshValue(Editor &editor, Type type, Operation *user) {
+  Value argument = editor.newArgument(type, user);
+  return argument ? argument : editor.newStandIn(type, user);
+}
+
+/// Erases `op`. Its uses get fresh values.
 static void eraseWithArguments(Editor &editor, Operation *op) {
-  for (Value result : op->getResults()) {
-    if (result.use_empty())
-      continue;
-    Value other = editor.newArgument(result.getType(), op);
-    result.replaceAllUsesWith(other ? other
-                                    : editor.newStandIn(result.getType(), op));
-  }
+  for (Value result : op->getResults())
+    if (!result.use_empty())
+      result.replaceAllUsesWith(freshValue(editor, result.getType(), op));
   op->dropAllDefinedValueUses();
   op->erase();
 }

@@ -31,11 +31,6 @@ static void unnestPasses(Case &testCase, Chooser &chooser,
   }
 }
 
-static Value freshValue(Editor &editor, Type type, Operation *user) {
-  Value argument = editor.newArgument(type, user);
-  return argument ? argument : editor.newStandIn(type, user);
-}
-
 /// A graph region, such as a module's, lets an op use any result in it.
 static void breakCycles(Editor &editor, Chooser &chooser) {
   for (Operation *op : editor.allOps())

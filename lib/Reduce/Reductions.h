@@ -14,6 +14,9 @@ StringRef definitionMismatchOf(mlir::Operation *op);
 /// The types of values and signatures, and the types in those.
 SmallVector<mlir::Type> typesIn(Editor &editor);
 
+/// An argument of the function around `user`, or else a stand-in.
+mlir::Value freshValue(Editor &editor, mlir::Type type, mlir::Operation *user);
+
 /// As Editor::addFunction(), but an llvm.func where the case is to be exported.
 mlir::Operation *addPlainFunction(Editor &editor, mlir::Operation *near);
 

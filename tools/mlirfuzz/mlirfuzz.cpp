@@ -132,10 +132,11 @@ static ExitStatus dispatch(int argc, char **argv) {
   explainOwnCrashes();
   // LLVM's library brings hundreds of options.
   cl::HideUnrelatedOptions({});
-  std::string targetHelp =
-      "\nTARGETS: " + llvm::join(availableTargets(), ", ") + "\n";
-  if (argc > 1 && llvm::is_contained({"run", "mutate"}, StringRef(argv[1])))
-    cl::extrahelp{targetHelp};
+  if (argc > 1 && llvm::is_contained({"run", "mutate"}, StringRef(argv[1]))) {
+    static const std::string text =
+        "\nTARGETS: " + llvm::join(availableTargets(), ", ") + "\n";
+    cl::extrahelp{text};
+  }
   cl::SetVersionPrinter([](raw_ostream &os) {
     os << "mlirfuzz " MLIRFUZZ_VERSION " on MLIR " << mlirVersion() << "\n";
   });
