@@ -69,8 +69,8 @@ add_custom_target(mlirfuzz-layers ALL DEPENDS layers.stamp)
 add_library(MLIRFuzz INTERFACE)
 target_link_libraries(MLIRFuzz INTERFACE MLIRFuzzHarness)
 
-mlirfuzz_library(MLIRFuzzLibFuzzer OBJECT Harness/LibFuzzer.cpp)
-mlirfuzz_library(MLIRFuzzAFL OBJECT Harness/AFL.cpp)
+mlirfuzz_library(MLIRFuzzLibFuzzer OBJECT Harness/LibFuzzer.cpp Runtime/QuickHeap.cpp)
+mlirfuzz_library(MLIRFuzzAFL OBJECT Harness/AFL.cpp Runtime/QuickHeap.cpp)
 
 add_library(MLIRFuzzAFLMutator MODULE Harness/AFLMutator.cpp)
 set_target_properties(MLIRFuzzAFLMutator PROPERTIES OUTPUT_NAME afl-mutator PREFIX "")

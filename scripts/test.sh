@@ -8,4 +8,4 @@ source "$(dirname "$(realpath "$0")")/choose-mlir.sh"
 
 "$root/scripts/install-packages.sh" test benchmark
 "$root/scripts/build.sh" --mlir "$mlir" -DMLIRFUZZ_BUILD_TESTS=ON "$@"
-ctest --test-dir "$build" --output-on-failure --no-tests=error
+ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error

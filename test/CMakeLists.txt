@@ -13,6 +13,12 @@ add_mlir_fuzzer(planted SOURCES planted/Harness.cpp LIBRARIES Planted TARGETS pl
   OPT planted-opt PREFIX ${prefix})
 file(CREATE_LINK mlirfuzz ${prefix}/bin/planted-mlirfuzz SYMBOLIC)
 
+add_executable(heap-errors harnesses/Inputs/HeapErrors.cpp ../lib/Runtime/QuickHeap.cpp)
+target_link_libraries(heap-errors PRIVATE MLIRFuzzFlags)
+set_source_files_properties(harnesses/Inputs/HeapErrors.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=address)
+target_link_options(heap-errors PRIVATE -fsanitize=address)
+set_target_properties(heap-errors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${prefix}/bin)
+
 # The lit tests build the example on its own. Here it meets our warnings and linters.
 add_subdirectory(../examples/tally tally EXCLUDE_FROM_ALL)
 add_dependencies(planted tally-opt tally-fuzz-registration)
@@ -24,4 +30,5 @@ add_test(NAME lit COMMAND ${default_tools}/lit -v ${CMAKE_CURRENT_SOURCE_DIR}
   -Dllvm_source=${MLIRFUZZ_LLVM_SOURCE} -Dpinned_dir=${MLIRFUZZ_DEFAULT_MLIR_DIR}
   -Dcmake=${CMAKE_COMMAND}
   -Dmlir_dir=${MLIR_DIR} -Dcache=${MLIRFUZZ_CACHE_DIR})
-set_tests_properties(lit PROPERTIES TIMEOUT 3600)
+# It uses all cores by itself.
+set_tests_properties(lit PROPERTIES TIMEOUT 3600 RUN_SERIAL ON)

@@ -274,13 +274,7 @@ TEST_F(MutationGoal, IRAndPipelineBothChange) {
         runs("builtin.module(canonicalize,cse)", start)},
        {"pipeline: nested", runs("builtin.module(func.func(cse))", start)},
        {"pipeline: an option",
-        runs("builtin.module(canonicalize{top-down=true})", start)},
-       {"lowering chain", isIR(R"(
-          func.func @f() -> index {
-            %r = index.constant 1234
-            return %r : index
-          })")},
-       {"seed under pass", runs("builtin.module(cse)", kDonor)}});
+        runs("builtin.module(canonicalize{top-down=true})", start)}});
 }
 
 //===----------------------------------------------------------------------===//

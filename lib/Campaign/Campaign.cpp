@@ -17,6 +17,10 @@
 
 namespace mlirfuzz {
 
+/// Of the time for finishing, this much goes to the suspected hangs in the
+/// queue at most, and as much to the other faults there.
+static constexpr double kShareOfReplays = 0.35;
+
 double CampaignOptions::secondsToFinish() const {
   return seconds > 0 ? std::max(10.0, seconds / 4) : HUGE_VAL;
 }
@@ -135,9 +139,17 @@ Error Supervisor::fuzz(pid_t triage) {
   auto goesOn = [&] {
     return *phase == Phase::Fuzzing && now() < end && !hasEnded(triage);
   };
+  // A fault is of no use before it is replayed. So triage gets a core of its
+  // own while it has more to do than it could in the end. A short run would
+  // gain too little for that, and one with a baseline waits for its queue
+  // anyway.
+  double mostQueued = std::clamp(
+      options.secondsToFinish() * kShareOfReplays * options.jobs, 60., 300.);
   while (goesOn()) {
-    if (Error error =
-            workers.schedule(options.settings.aim.empty() ? yields : nearness))
+    bool sparesCore = !triageOptions.baseline && options.jobs >= coreCount() &&
+                      secondsQueued(folder) > mostQueued;
+    if (Error error = workers.schedule(
+            options.settings.aim.empty() ? yields : nearness, sparesCore))
       return error;
     for (double next = now() + 1; now() < next && goesOn();)
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -163,9 +175,11 @@ runCampaign(const Folder &folder, const CampaignOptions &options,
 
   Supervisor supervisor(folder, options, triage, report);
   // With a baseline, the verdict waits for the whole queue.
-  LastSeconds last = triage.baseline
-                         ? LastSeconds{HUGE_VAL, 120}
-                         : LastSeconds{options.secondsToFinish() * 0.3, 3};
+  LastSeconds last =
+      triage.baseline
+          ? LastSeconds{HUGE_VAL, 120}
+          : LastSeconds{options.secondsToFinish() * kShareOfReplays,
+                        options.secondsToFinish() * kShareOfReplays};
   Capture problem;
   pid_t triageProcess = forkChild([&] {
     // When the workers have all the cores, triage gets a tenth of the time.

@@ -4,6 +4,7 @@
 #include "mlirfuzz/Case/Tokens.h"
 #include "mlirfuzz/Mutate/IR/Scaffolding.h"
 
+#include "mlirfuzz/Case/TransformScript.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
@@ -50,8 +51,7 @@ void Harvester::addUnit(const std::string &text, ArrayRef<Pipeline> pipelines,
       seeds.push_back({"test-only", {Format::Text, pipeline, text}});
     // Only the unit that has the script can use its interpreter.
     llvm::erase_if(pipeline.steps, [&](const PassStep &step) {
-      return isTest(step) || (step.name == "transform-interpreter" &&
-                              !StringRef(text).contains("transform."));
+      return isTest(step) || (step.name == kScriptPass && !hasScript(module));
     });
     if (!isTestOnly)
       seeds.push_back({"ir", {Format::Text, pipeline, text}});

@@ -16,6 +16,8 @@ namespace mlirfuzz {
 
 /// Long enough for a hang to show which loop it is in.
 static constexpr double kQuickSeconds = 0.3;
+/// So many faults that are not hangs take hardly any time.
+static constexpr size_t kFew = 30;
 
 namespace {
 struct QueuedFile {
@@ -114,7 +116,7 @@ QueueTriage::identify(Triager &with, const QueuedFile &file) {
 
   // A key does not prove that two inputs have one fault, so each is run. But a
   // quick run is enough to see a finding again.
-  if (!seenPlaces.insert(file.name.key.place).second)
+  if (!seenPlaces.insert(file.name.key.place).second || file.name.isSlow)
     if (Replay quick = with.getReplayer().tryQuickly(*testCase, kQuickSeconds);
         quick.fault && seenIds.contains(quick.fault->id()) &&
         !with.mayTellMore(*testCase, *quick.fault))
@@ -229,6 +231,14 @@ size_t countQueued(const Folder &folder, bool slow) {
   return queued(folder, slow).size();
 }
 
+double secondsQueued(const Folder &folder) {
+  double seconds = 0;
+  for (const std::string &path : listFolder(folder.queue()))
+    if (auto name = QueueName::parse(llvm::sys::path::filename(path)))
+      seconds += name->isSlow ? hangSeconds({}) : 0.1;
+  return seconds;
+}
+
 Error triageQueue(const Folder &folder, const TriageOptions &options,
                   const std::atomic<Phase> &phase, double start,
                   LastSeconds last) {
@@ -238,15 +248,17 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
   while (isFuzzing()) {
     double before = now();
     Expected<bool> worked = triage.takeQueue(/*slow=*/false, isFuzzing);
+    bool hadFaults =
+        worked && *worked && countQueued(folder, /*slow=*/false) > kFew;
     if (worked && !*worked && options.reduce)
       worked = triage.finishOne();
     if (!worked)
       return worked.takeError();
     if (!*worked)
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    // A hang takes seconds to confirm. These get a tenth of the time while
-    // other work waits, and otherwise half.
-    secondsForHangs += (now() - before) / (*worked ? 9 : 1);
+    // A hang takes seconds to confirm. These get half of the time, but only a
+    // tenth while other faults wait.
+    secondsForHangs += (now() - before) / (hadFaults ? 9 : 1);
     double deadline = now() + secondsForHangs;
     auto hasTime = [&] { return isFuzzing() && now() < deadline; };
     if (Error error = triage.takeQueue(/*slow=*/true, hasTime).takeError())
@@ -259,9 +271,8 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
     }
   }
   // What stays in the queue is taken up by the next run on this folder.
-  // A few take so little time that a busy machine is no reason to leave them.
-  constexpr size_t few = 30;
-  double deadline = countQueued(folder, /*slow=*/false) <= few
+  // A busy machine is no reason to leave a few.
+  double deadline = countQueued(folder, /*slow=*/false) <= kFew
                         ? HUGE_VAL
                         : now() + last.forFaults;
   auto hasTime = [&] { return phase == Phase::Ending && now() < deadline; };

@@ -89,7 +89,8 @@ Error Workers::reap(WorkerProcess &worker) {
                            ":\n" + StringRef(log).take_back(8000).trim());
 }
 
-Error Workers::schedule(const std::map<std::string, double> &yields) {
+Error Workers::schedule(const std::map<std::string, double> &yields,
+                        bool sparesCore) {
   double seconds = now() - std::exchange(lastTurn, now());
   std::map<std::string, double> time;
   for (WorkerProcess &worker : workers) {
@@ -112,7 +113,7 @@ Error Workers::schedule(const std::map<std::string, double> &yields) {
     return a->debt < b->debt;
   });
   for (auto [rank, worker] : llvm::enumerate(order)) {
-    bool wasRunning = std::exchange(worker->running, rank < jobs);
+    bool wasRunning = std::exchange(worker->running, rank + sparesCore < jobs);
     if (worker->process && wasRunning != worker->running)
       kill(-worker->process, worker->running ? SIGCONT : SIGSTOP);
     if (!worker->process && worker->running)

@@ -5,6 +5,7 @@
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Parser/Parser.h"
+#include "mlirfuzz/Case/TransformScript.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -126,22 +127,26 @@ OwnedOp parseIR(StringRef bytes, MLIRContext &context, bool implicitModule) {
 std::vector<OwnedOp> splitModule(Operation *module) {
   std::vector<OwnedOp> units;
   Block &body = module->getRegion(0).front();
-  // Values and transform scripts tie top-level ops together.
+  // Values tie top-level ops together, and a transform script may.
   bool hasValues =
       llvm::any_of(body, [](Operation &op) { return op.getNumResults(); });
-  bool hasScript =
-      module
-          ->walk([](Operation *op) {
-            return op->getName().getDialectNamespace() == "transform"
-                       ? WalkResult::interrupt()
-                       : WalkResult::advance();
-          })
-          .wasInterrupted();
-  if (hasValues || hasScript)
+  if (hasValues || hasScript(module))
     units.emplace_back(module->clone());
   if (hasValues)
     return units;
+  bool hasOwnScript = llvm::any_of(body, isScript);
+  bool hasPayload = !llvm::all_of(body, isScript);
+  auto addUnit = [&](function_ref<bool(Operation &)> isPart) {
+    Region &region =
+        units.emplace_back(module->cloneWithoutRegions())->getRegion(0);
+    OpBuilder builder = OpBuilder::atBlockEnd(&region.emplaceBlock());
+    for (Operation &op : body)
+      if (isPart(op))
+        builder.clone(op);
+  };
   for (Operation &root : body) {
+    if (hasPayload && isScript(root))
+      continue;
     if (llvm::all_of(root.getRegions(),
                      [](Region &region) { return region.empty(); }) &&
         isa<FunctionOpInterface>(root))
@@ -156,12 +161,10 @@ std::vector<OwnedOp> splitModule(Operation *module) {
             needed.insert(symbol);
         });
       });
-    Region &region =
-        units.emplace_back(module->cloneWithoutRegions())->getRegion(0);
-    OpBuilder builder = OpBuilder::atBlockEnd(&region.emplaceBlock());
-    for (Operation &op : body)
-      if (needed.contains(&op))
-        builder.clone(op);
+    addUnit([&](Operation &op) { return needed.contains(&op); });
+    if (hasPayload && hasOwnScript)
+      addUnit(
+          [&](Operation &op) { return needed.contains(&op) || isScript(op); });
   }
   return units;
 }

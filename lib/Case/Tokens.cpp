@@ -94,14 +94,6 @@ static int depthChange(const Token &token) {
   return (token.kind == Token::Open) - (token.kind == Token::Close);
 }
 
-size_t findClose(ArrayRef<Token> tokens, size_t open) {
-  int depth = 0;
-  for (size_t index = open; index < tokens.size(); ++index)
-    if ((depth += depthChange(tokens[index])) == 0)
-      return index;
-  return tokens.size() - 1;
-}
-
 size_t nestingDepth(ArrayRef<Token> tokens) {
   int depth = 0, deepest = 0;
   for (const Token &token : tokens)

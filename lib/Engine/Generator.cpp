@@ -6,10 +6,12 @@
 #include "mlirfuzz/Internals/OpDefinitions.h"
 #include "mlirfuzz/Support/Installation.h"
 
+#include "mlirfuzz/Runtime/QuickHeap.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <sys/time.h>
 
+#include "mlirfuzz/Engine/Strikes.h"
 namespace mlirfuzz {
 
 /// One input in this many is a harvested seed, until all have run. They are
@@ -60,23 +62,46 @@ public:
     setitimer(ITIMER_VIRTUAL, &none, nullptr);
     return *this;
   }
+  /// A variant of `parent` or of a seed.
   std::string next(StringRef parent, uint64_t randomSeed);
 
+  std::string followUp(Reaction reaction, uint64_t randomSeed) {
+    Random random = begin(randomSeed);
+    return encode(mutator->followUp(reaction, random));
+  }
   std::string vary(StringRef parent, uint64_t randomSeed, bool shrinks) {
-    Random random(randomSeed);
+    Random random = begin(randomSeed);
+    counts->seed = nullptr;
     Case start =
         llvm::expectedToOptional(target.decode(parent)).value_or(Case());
+    strikes.setParent(start.body);
     return encode(shrinks ? mutator->shrink(start, random)
                           : mutator->mutate(start, random));
   }
+
+  // These run no MLIR, and so need no sandbox.
+
+  /// Now and then, a seed that has not had its turn.
+  const Seed *nextOfSweep(Random &random);
   /// Keeps of the pipeline of a seed what this campaign may run.
   std::string restrict(Case testCase) const;
   const SeedPool &getSeeds() const { return seeds; }
+  /// What the last mutant was made of; null if that was no seed.
+  const Seed *lastSeed() const { return counts->seed; }
 
   bool recover() override { return workspace.recover(); }
   std::string salvage() override { return encode(mutator->salvage()); }
 
+  Strikes strikes;
+
 private:
+  static Random begin(uint64_t randomSeed) {
+    // A use after free that the verifier gets away with here shows in the
+    // runner,
+    // or under the target `verifier`.
+    quickHeapDelay = 0;
+    return Random(randomSeed);
+  }
   std::string encode(std::optional<Case> testCase) const {
     if (!testCase)
       return "";
@@ -86,7 +111,7 @@ private:
   }
 
   const Target &target;
-  bool structured;
+
   Scoreboard &scores;
   Workspace workspace{Workspace::Mode::Reused};
   SeedPool seeds{workspace.context(), scores};
@@ -96,13 +121,14 @@ private:
 
   struct SeedCounts {
     size_t swept, mutated;
+    const Seed *seed;
   };
   Shared<SeedCounts> counts;
 };
 
 Generator::Mutating::Mutating(const Target &target, const Settings &settings,
                               const Aim *aim, Scoreboard &scores)
-    : target(target), structured(settings.structured), scores(scores),
+    : target(target), scores(scores),
       context{workspace, seeds, scores, settings.focus},
       sweepArm(scores.add(Scoreboard::Strategy, "unmutated-seed")),
       seedArm(scores.add(Scoreboard::Strategy, "from-seed")),
@@ -142,57 +168,107 @@ std::string Generator::Mutating::restrict(Case testCase) const {
   return encode(std::move(testCase));
 }
 
-std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
-  Random random(randomSeed);
+const Seed *Generator::Mutating::nextOfSweep(Random &random) {
   // The seeds take turns with mutants, so that mutation starts at once.
   ArrayRef<const Seed *> sweep = seeds.sweepOrder();
-  if (counts->swept < sweep.size() &&
-      (!sweep[counts->swept]->isHarvested || random.oneIn(kSweepInterval))) {
-    scores.use(sweepArm);
-    return restrict(sweep[counts->swept++]->testCase);
-  }
-  if (!structured)
-    return "";
+  if (counts->swept == sweep.size() ||
+      (sweep[counts->swept]->isHarvested && !random.oneIn(kSweepInterval)))
+    return nullptr;
+  scores.use(sweepArm);
+  return sweep[counts->swept++];
+}
+
+std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
+  Random random = begin(randomSeed);
   // The engine keeps only what adds coverage. Seeds that add none, because they
   // crash or because their code is not instrumented, are still worth mutating.
   std::optional<Case> start = llvm::expectedToOptional(target.decode(parent));
   bool wantsSeed =
       !start || StringRef(start->body).trim().empty() ||
-      scores.prefers(seedArm, seedPrior(sweep.size(), counts->mutated),
+      !strikes.allows(start->body, random) ||
+      scores.prefers(seedArm,
+                     seedPrior(seeds.sweepOrder().size(), counts->mutated),
                      corpusArm, random);
   const Seed *seed = wantsSeed ? seeds.pick(random) : nullptr;
+  for (int attempt = 0;
+       attempt < 8 && seed && !strikes.allows(seed->testCase.body, random);
+       ++attempt)
+    seed = seeds.pick(random);
   counts->mutated += seed != nullptr;
+  counts->seed = seed;
   scores.use(seed ? seedArm : corpusArm);
-  return encode(
-      mutator->mutate(seed ? seed->testCase : start.value_or(Case()), random));
+  Case chosen = seed ? seed->testCase : start.value_or(Case());
+  strikes.setParent(chosen.body);
+  return encode(mutator->mutate(chosen, random));
 }
 
 Generator::Generator(const Target &target, const Settings &settings,
                      const Aim *aim)
-    : target(target),
+    : target(target), isStructured(settings.structured),
+      hasFeedback(settings.feedback),
       mutating(std::make_unique<Mutating>(target, settings, aim, scores)),
       steering(aim ? std::make_unique<Steering>(*aim, target,
                                                 mutating->getSeeds(), scores)
                    : nullptr),
+      guide(!aim && target.choosesPasses() && settings.isWorker()
+                ? std::make_unique<Guide>(target, scores, settings.feedback)
+                : nullptr),
       sandbox({.detail = CrashDetail::Salvage, .setUpMayCrash = true},
               [this]() -> Mutating & { return mutating->warmUp(); }) {}
 
 Generator::~Generator() = default;
 
+void Generator::learn(StringRef input, const RunResult &result,
+                      const Feedback &feedback) {
+  scores.settle(feedback);
+  mutating->strikes.count(feedback.isKnownFault);
+  // Engines also run inputs of their own.
+  bool isLatest = llvm::xxh3_64bits(input) == latest->hash;
+  bool isRare =
+      guide && guide->learn(input, isLatest ? mutating->lastSeed() : nullptr,
+                            result, feedback.seconds);
+  if (!isLatest)
+    return;
+  latest->reaction = result.reaction;
+  latest->reaction.isRare = isRare;
+  if (!hasFeedback)
+    latest->reaction.touched.reset();
+}
+
+static std::string bytesOf(const Reply<std::string> &reply) {
+  return reply.answer.value_or(reply.salvaged);
+}
+
+std::string Generator::vary(StringRef parent, bool shrinks, Random &random) {
+  return bytesOf(sandbox.call(2 * target.timeLimit(parent), &Mutating::vary,
+                              parent, random.bits(), shrinks));
+}
+
 std::string Generator::next(StringRef parent, uint64_t randomSeed) {
-  auto bytesOf = [](const Reply<std::string> &reply) {
-    return reply.answer.value_or(reply.salvaged);
-  };
-  if (!steering)
-    return bytesOf(sandbox.call(2 * target.timeLimit(parent), &Mutating::next,
-                                parent, randomSeed));
-  Random random(~randomSeed);
-  Steering::Move move = steering->next(random);
-  if (move.seed)
-    return mutating->restrict(move.seed->testCase);
-  return bytesOf(sandbox.call(2 * target.timeLimit(move.parent),
-                              &Mutating::vary, move.parent, randomSeed,
-                              move.shrinks));
+  Random random(randomSeed);
+  if (steering) {
+    Steering::Move move = steering->next(random);
+    return move.seed ? mutating->restrict(move.seed->testCase)
+                     : vary(move.parent, move.shrinks, random);
+  }
+
+  double seconds = 2 * target.timeLimit(parent);
+  std::string input;
+  if (std::exchange(latest->hash, 0) && target.choosesPasses())
+    input = bytesOf(sandbox.call(seconds, &Mutating::followUp, latest->reaction,
+                                 random.bits()));
+  if (input.empty()) {
+    if (const Seed *seed = mutating->nextOfSweep(random))
+      return mutating->restrict(seed->testCase);
+    if (!isStructured)
+      return "";
+    StringRef picked = guide ? guide->pick(random) : "";
+    input = !picked.empty() ? vary(picked, /*shrinks=*/false, random)
+                            : bytesOf(sandbox.call(seconds, &Mutating::next,
+                                                   parent, random.bits()));
+  }
+  *latest = {llvm::xxh3_64bits(input)};
+  return input;
 }
 
 } // namespace mlirfuzz

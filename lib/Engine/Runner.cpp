@@ -4,17 +4,25 @@
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 
+#include "mlirfuzz/Engine/PassWatch.h"
+#include "mlirfuzz/Engine/RecentIR.h"
 #include "llvm/Support/xxhash.h"
 
 #include <sanitizer/allocator_interface.h>
 
+#include "mlirfuzz/Runtime/QuickHeap.h"
 namespace mlirfuzz {
+
+/// Holding more freed memory back would push the rest out of the core's cache.
+static constexpr size_t kHeapDelay = 1 << 20;
 
 /// The part that runs in the sandbox.
 class Runner::Running : public Service {
 public:
-  Running(const Target &target, const Aim *aim, SharedSet &audited)
-      : target(target), aim(aim), audited(audited) {
+  Running(const Target &target, const Aim *aim, SharedSet &audited,
+          SharedSet &edgesOfReading)
+      : target(target), aim(aim), audited(audited),
+        edgesOfReading(edgesOfReading) {
     // What is made on first use would be made again after each crash.
     PassCatalog::get();
     // The slowest of that are a translation's dialects and the canonicalizer's
@@ -41,9 +49,12 @@ private:
 
   const Target &target;
   const Aim *aim;
-  SharedSet &audited;
+  SharedSet &audited, &edgesOfReading;
   std::vector<Feature> setUp;
   Workspace workspace{Workspace::Mode::Reused};
+  RecentIR recent;
+  /// Whether the counters have been taken since anything ran.
+  bool areCountersClear = false;
 };
 
 Runner::Running::Dialects Runner::Running::dialectsIn(mlir::Operation *root) {
@@ -68,11 +79,20 @@ bool Runner::Running::bringsUndeclaredDialect(const PassStep &step,
 }
 
 RunResult Runner::Running::run(StringRef input) {
+  quickHeapDelay = kHeapDelay;
   RunResult result;
   std::optional<Case> testCase = llvm::expectedToOptional(target.decode(input));
   if (!testCase)
     return result;
+  const RecentIR::State *start = recent.find(*testCase);
+  std::vector<PassStep> steps = testCase->pipeline.steps;
+  if (start)
+    testCase->pipeline.steps = ArrayRef(steps).drop_front(start->steps.size());
+  bool watches = target.choosesPasses() && !aim,
+       wereCountersClear = std::exchange(areCountersClear, false);
+
   Dialects before;
+  std::optional<PassWatch> watch;
   auto beforePasses = [&](mlir::Operation *root) {
     before = dialectsIn(root);
     result.ops = countOps(root);
@@ -80,22 +100,37 @@ RunResult Runner::Running::run(StringRef input) {
       result.traits = traitsOf(root, aim->ops);
     if (!target.passesUnderTest)
       return;
-    llvm::fill(coverageCounters(), 0);
+    if (!target.pipeline)
+      recent.add(*testCase, {}, root);
+    if (watches)
+      watch.emplace(root, result);
+    // Going through all counters takes as long as a small pass.
+    if (watches && wereCountersClear && !start) {
+      for (Feature feature : takeFeatures())
+        if (edgesOfReading.insert(edgeOf(feature)))
+          result.edgesOfReading.push_back(edgeOf(feature));
+    } else if (!wereCountersClear || !start) {
+      llvm::fill(coverageCounters(), 0);
+    }
     watchReturnedFrames(true);
   };
   auto afterPasses = [&](mlir::Operation *root) {
-    ArrayRef<PassStep> steps = testCase->pipeline.steps;
     result.wantsAudit = !target.checksResults && steps.size() == 1 &&
                         bringsUndeclaredDialect(steps[0], before, root);
+    if (watch && watch->compareWith(root))
+      recent.add(*testCase, steps, root);
   };
   if (!target.passesUnderTest || aim)
     llvm::fill(coverageCounters(), 0);
   watchReturnedFrames(!target.passesUnderTest);
-  Outcome outcome =
-      execute(workspace, *testCase,
-              {/*useCache=*/false, !target.passesUnderTest, beforePasses,
-               afterPasses, /*keepOutput=*/false,
-               target.checksResults ? Scrutiny::Quick : Scrutiny::None});
+  Outcome outcome = execute(
+      workspace, *testCase,
+      {.input = start ? start->root.get() : nullptr,
+       .print = !target.passesUnderTest,
+       .beforePasses = beforePasses,
+       .afterPasses = afterPasses,
+       .scrutiny = target.checksResults ? Scrutiny::Quick : Scrutiny::None});
+  watch.reset();
   result.wasCompared = outcome.results.agreements ||
                        (outcome.fault && outcome.fault->isWrongCode());
   result.stage = outcome.stage;
@@ -108,12 +143,17 @@ RunResult Runner::Running::run(StringRef input) {
                   llvm::xxh3_64bits(fault->signature)};
   }
   if (outcome.fault ? aim != nullptr
-                    : !target.passesUnderTest || outcome.stage >= Stage::Pass)
+                    : !target.passesUnderTest || outcome.stage >= Stage::Pass) {
     result.features = takeFeatures();
+    areCountersClear = true;
+  }
   return result;
 }
 
 RunResult Runner::Running::audit(StringRef input) {
+  // Only ASan's own heap knows how much is allocated.
+  quickHeapDelay.reset();
+  areCountersClear = false;
   RunResult result;
   std::optional<Case> testCase = llvm::expectedToOptional(target.decode(input));
   auto growth = [&] {
@@ -139,7 +179,8 @@ Runner::Runner(const Target &target, const Aim *aim)
     : target(target), aim(aim),
       sandbox({aim ? CrashDetail::Salvage : CrashDetail::Key},
               [this]() -> Running & {
-                return *new Running(this->target, this->aim, *audited);
+                return *new Running(this->target, this->aim, *audited,
+                                    *edgesOfReading);
               }) {}
 
 std::vector<Feature> Runner::featuresOfSetUp() {

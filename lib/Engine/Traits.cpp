@@ -47,6 +47,20 @@ static llvm::hash_code classOfSource(Value value) {
                                                     : nullptr);
 }
 
+void forEachTypeTrait(Operation *op, function_ref<void(uint64_t)> take) {
+  auto addType = [&](char side, Type type) {
+    if (!type)
+      return;
+    take(llvm::hash_combine(side, classOfElement(getElementTypeOrSelf(type))));
+    take(llvm::hash_combine(side, classOfShape(type)));
+  };
+  for (Value operand : op->getOperands())
+    addType('o', operand ? operand.getType() : Type());
+  for (Type type : op->getResultTypes())
+    addType('r', type);
+  take(0);
+}
+
 std::vector<uint64_t> traitsOf(Operation *root, ArrayRef<std::string> ops) {
   std::vector<uint64_t> traits;
   root->walk([&](Operation *op) {
@@ -56,17 +70,10 @@ std::vector<uint64_t> traitsOf(Operation *root, ArrayRef<std::string> ops) {
     auto add = [&](const auto &...fact) {
       traits.push_back(llvm::hash_combine(ops.empty() ? "" : name, fact...));
     };
-    auto addType = [&](char side, Type type) {
-      add(side, classOfElement(getElementTypeOrSelf(type)));
-      add(side, classOfShape(type));
-    };
-    for (OpOperand &operand : op->getOpOperands()) {
-      addType('o', operand.get().getType());
+    forEachTypeTrait(op, add);
+    for (OpOperand &operand : op->getOpOperands())
       add(std::min(operand.getOperandNumber(), 3U),
           classOfSource(operand.get()));
-    }
-    for (Type type : op->getResultTypes())
-      addType('r', type);
     for (NamedAttribute named : op->getAttrDictionary())
       add(ops.empty() ? "" : named.getName().getValue(),
           classOfAttribute(named.getValue()));

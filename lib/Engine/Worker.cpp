@@ -85,8 +85,13 @@ int64_t Worker::report(const RunResult &result, StringRef input,
   // ones.
   name.key.detail ^= ranChange;
   name.hits = ++statistics.hits[name.keyName()];
-  if (ranChange && !isSlow ? name.hits <= 8 || name.hits % 16 == 0
-                           : isWorthReplaying(name.hits))
+  // A hang takes seconds to confirm, and the key of an oracle's fault is exact.
+  // So of these the 1st, 8th, 64th, ... must do.
+  bool isDue =
+      isWorthReplaying(name.hits) &&
+      (result.type == RunResult::Crash || result.type == RunResult::WrongCode ||
+       llvm::countr_zero<uint64_t>(name.hits) % 3 == 0);
+  if (ranChange && !isSlow ? name.hits <= 8 || name.hits % 16 == 0 : isDue)
     if (auto testCase = llvm::expectedToOptional(runner.target.decode(input)))
       exitOnError(writeFile(joinPath(settings.queue, name.str()),
                             testCase->pack(), Durability::Unsynced));
@@ -99,7 +104,7 @@ static double worthOf(RunResult::Type fault, const Target &target) {
     return fault == RunResult::WrongCode ? 1 : 0;
   // Maintainers care less for faults that do not crash, which are plentiful.
   return fault == RunResult::Crash           ? 1
-         : fault == RunResult::BrokenPromise ? 0.2
+         : fault == RunResult::BrokenPromise ? 0.05
                                              : 0;
 }
 
@@ -119,9 +124,12 @@ Worker::Result Worker::run(StringRef input) {
 
   // The time since the last run includes the mutation.
   double seconds = unlessPaused(now() - lastRun);
-  Feedback feedback{seconds, isValid, isNewCoverage,
+  Feedback feedback{seconds,
+                    isValid,
+                    isNewCoverage,
                     isNewFault ? worthOf(result.type, runner.target) : 0,
-                    result.wasCompared};
+                    result.wasCompared,
+                    hits > 1};
   if (runner.aim) {
     approach.traits = std::move(result.traits);
     approach.hasFault = result.hasFault();
@@ -131,7 +139,7 @@ Worker::Result Worker::run(StringRef input) {
     // Most of these are old bugs too.
     feedback.newFault *= ranChange ? 0.1 : 0;
   }
-  generator.learn(feedback);
+  generator.learn(input, result, feedback);
   ++statistics.inputs;
   statistics.valid += isValid;
   statistics.compared += result.wasCompared;

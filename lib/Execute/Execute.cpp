@@ -25,17 +25,9 @@ static Outcome applyOracles(const FinishedRun &run, Outcome outcome) {
 
 /// Sets `root` to the valid input, or returns how the run ends without one.
 static std::optional<Outcome> readInput(Workspace &workspace,
-                                        const Case &testCase, bool useCache,
-                                        OwnedOp &root) {
+                                        const Case &testCase, OwnedOp &root) {
   const FormatInfo &info = infoOf(testCase.format);
-  if (useCache && testCase.formatOptions().implicitModule) {
-    probe().stage = Stage::Verify;
-    if (ModuleOp module = workspace.load(testCase.body))
-      root = module->clone();
-    return root ? std::nullopt
-                : std::optional<Outcome>(
-                      {probe().stage, workspace.takeError().message});
-  }
+
   if (info.validatesFirst) {
     probe().stage = Stage::Validate;
     if (std::string flaw = info.validate(testCase.body); !flaw.empty())
@@ -124,8 +116,9 @@ Outcome execute(Workspace &workspace, const Case &testCase,
   workspace.takeError();
 
   OwnedOp root;
-  if (std::optional<Outcome> end =
-          readInput(workspace, testCase, options.useCache, root))
+  if (options.input)
+    root = options.input->clone();
+  else if (std::optional<Outcome> end = readInput(workspace, testCase, root))
     return std::move(*end);
 
   // mlir-opt checks its input. We also check the output of the passes.

@@ -22,14 +22,20 @@ std::optional<size_t> PassCatalog::indexOf(StringRef name) const {
   return found == indices.end() ? std::nullopt : std::optional(found->second);
 }
 
+mlir::LogicalResult
+addStep(const PassStep &step, mlir::OpPassManager &manager,
+        function_ref<mlir::LogicalResult(const Twine &)> complain) {
+  const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(step.name);
+  entry = entry ? entry : mlir::PassPipelineInfo::lookup(step.name);
+  return entry ? entry->addToPipeline(manager, step.optionText(), complain)
+               : mlir::failure();
+}
+
 mlir::OpPassManager instantiate(const PassStep &step) {
   projectRegistry();
   mlir::OpPassManager manager(mlir::OpPassManager::Nesting::Implicit);
-  const mlir::PassRegistryEntry *entry = mlir::PassInfo::lookup(step.name);
-  entry = entry ? entry : mlir::PassPipelineInfo::lookup(step.name);
-  if (entry && failed(entry->addToPipeline(
-                   manager, step.optionText(),
-                   [](const Twine &) { return mlir::failure(); })))
+  if (failed(addStep(step, manager,
+                     [](const Twine &) { return mlir::failure(); })))
     manager.clear();
   return manager;
 }

@@ -5,6 +5,7 @@
 #include "mlirfuzz/Support/Text.h"
 
 #include "mlir/IR/OperationSupport.h"
+#include "mlirfuzz/Internals/Wording.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
@@ -25,13 +26,11 @@ void BlamedRewrite::takeBlameFor(Fault &fault) const {
   fault.activity.op = op;
   fault.activity.pattern = pattern;
   fault.activity.folded = isFold;
-  // Patterns that are made of plain functions all have one class.
-  bool isNameless =
-      pattern.empty() || StringRef(pattern).ends_with("FnPattern");
+
   fault.blame.sort = isFold ? Culprit::Folder : Culprit::Pattern;
-  fault.blame.culprit = isFold       ? "the folder of " + op
-                        : isNameless ? "a pattern for " + op
-                                     : pattern;
+  fault.blame.culprit = isFold                       ? "the folder of " + op
+                        : isNamelessPattern(pattern) ? "a pattern for " + op
+                                                     : pattern;
 }
 
 std::optional<BlamedRewrite> findEndlessRewrite(Workspace &workspace,

@@ -10,6 +10,7 @@
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlirfuzz/Execute/PassCatalog.h"
 
 using namespace mlir;
 
@@ -125,10 +126,7 @@ Workspace::buildPassManager(const Pipeline &pipeline, Operation *root) {
     return manager;
   }
   for (const PassStep &step : pipeline.steps) {
-    const PassRegistryEntry *entry = PassInfo::lookup(step.name);
-    entry = entry ? entry : PassPipelineInfo::lookup(step.name);
-    if (!entry ||
-        failed(entry->addToPipeline(*manager, step.optionText(), complain))) {
+    if (failed(addStep(step, *manager, complain))) {
       std::ignore = complain("cannot add the pass '" + step.name +
                              "' with the options '" + step.optionText() + "'");
       return nullptr;
@@ -185,6 +183,7 @@ bool Workspace::recover() {
   eraseHandlersAfter(mlirContext.getDiagEngine(), lastHandler);
   takeRefusal();
   rewriteHook = nullptr;
+  patternObserver = nullptr;
   return std::exchange(probe(), {Stage::Done}).stage != Stage::Setup;
 }
 

@@ -60,14 +60,15 @@ static void watchPass(function_ref<void()> run, StringRef name) {
 
 static void watchPattern(function_ref<void()> run,
                          const tracing::Action &action) {
+  auto *op = cast<Operation *>(action.getContextIRUnits().front());
+  if (patternObserver)
+    patternObserver(*op, action);
   Probe &current = probe();
   if (!current.pattern)
     current.op = "";
   Probe outer = current;
   current.pattern = &action;
-  current.op = cast<Operation *>(action.getContextIRUnits().front())
-                   ->getName()
-                   .getStringRef();
+  current.op = op->getName().getStringRef();
   current.folding = false;
   run();
   current = outer;

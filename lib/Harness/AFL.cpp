@@ -22,7 +22,7 @@
 
 using namespace mlirfuzz;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,misc-use-internal-linkage)
+// NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage)
 extern "C" {
 // From AFL++'s runtime.
 extern uint8_t *__afl_area_ptr, *__afl_fuzz_ptr;
@@ -32,7 +32,7 @@ int __afl_persistent_loop(unsigned count);
 
 int __afl_sharedmem_fuzzing = 1;
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,misc-use-internal-linkage)
+// NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
 
 // afl-fuzz looks for these in the program's file.
 [[gnu::used, gnu::retain]] static const char kPersistent[] =

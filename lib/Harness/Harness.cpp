@@ -89,10 +89,8 @@ Stage Harness::runHere(StringRef input, Workspace::Mode mode) {
   };
   Outcome outcome = testCase
                         ? execute(*workspace, *testCase,
-                                  {/*useCache=*/false,
-                                   /*print=*/!target.passesUnderTest,
-                                   beforePasses,
-                                   {}})
+                                  {.print = !target.passesUnderTest,
+                                   .beforePasses = beforePasses})
                         : Outcome{Stage::Setup, toString(testCase.takeError())};
   if (outcome.fault) {
     llvm::errs() << "\nmlirfuzz: " << outcome.fault->title << "\n";

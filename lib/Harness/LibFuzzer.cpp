@@ -16,14 +16,14 @@
 
 using namespace mlirfuzz;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t maxSize);
 void __real___sanitizer_cov_8bit_counters_init(uint8_t *begin, uint8_t *end);
 void __real___sanitizer_cov_pcs_init(const CoveragePoint *begin,
                                      const CoveragePoint *end);
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 // These are never destroyed: libFuzzer exits from anywhere.
 static Harness *harness;

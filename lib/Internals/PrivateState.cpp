@@ -3,6 +3,7 @@
 #include "mlir/IR/Action.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
 using namespace mlir;
@@ -47,25 +48,26 @@ void eraseHandlersAfter(DiagnosticEngine &engine,
     engine.eraseHandler(++last);
 }
 
-static llvm::SmallString<8192> printed;
-
-template <typename Printable>
-static StringRef print(const Printable &subject) {
-  printed.clear();
-  llvm::raw_svector_ostream os(printed);
-  subject.print(os);
-  return printed;
+const Pattern &appliedPattern(const tracing::Action &action) {
+  struct Layout : ApplyPatternAction::Base {
+    const Pattern *pattern;
+  };
+  static_assert(sizeof(Layout) == sizeof(ApplyPatternAction));
+  return *static_cast<const Layout &>(action).pattern;
 }
 
 StringRef patternOf(const tracing::Action &action) {
-  return print(action).split("pattern: ").second;
+  return appliedPattern(action).getDebugName();
 }
 
+static llvm::SmallString<8192> printed;
+
 StringRef opBeingParsed() {
-  const auto *entry = static_cast<const llvm::PrettyStackTraceEntry *>(
-      llvm::SavePrettyStackState());
-  return entry ? print(*entry).split("op parser '").second.split('\'').first
-               : "";
+  printed.clear();
+  llvm::raw_svector_ostream os(printed);
+  if (const void *entry = llvm::SavePrettyStackState())
+    static_cast<const llvm::PrettyStackTraceEntry *>(entry)->print(os);
+  return printed.str().split("op parser '").second.split('\'').first;
 }
 
 mlir::TypeID typeIDOfClass(StringRef name) {

@@ -27,6 +27,16 @@ std::optional<size_t> rejectedResult(StringRef diagnostic) {
   return rejectedIndex(diagnostic, "op result #");
 }
 
+SmallVector<StringRef> shapedTypesNamedIn(StringRef diagnostic) {
+  SmallVector<StringRef> parts;
+  diagnostic.split(parts, '\'');
+  return llvm::filter_to_vector(parts, [](StringRef part) {
+    return part.ends_with(">") &&
+           llvm::is_contained({"tensor", "memref", "vector"},
+                              part.split('<').first);
+  });
+}
+
 bool isAboutAttribute(StringRef diagnostic, StringRef name) {
   return diagnostic.contains(("attribute '" + name + "'").str());
 }
@@ -87,6 +97,10 @@ bool isAboutUnloadedDialect(StringRef message) {
 
 bool isFoldEntry(StringRef function) {
   return function.ends_with("Operation::fold");
+}
+
+bool isNamelessPattern(StringRef pattern) {
+  return pattern.empty() || pattern.ends_with("FnPattern");
 }
 
 bool isPassManager(StringRef function) {

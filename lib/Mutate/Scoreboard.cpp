@@ -26,6 +26,9 @@ double Scoreboard::factor(Arm arm) const {
   double rate = total.recentReward / total.recentSeconds;
   double own = (row.recentReward + rate * kPriorSeconds) /
                (row.recentSeconds + kPriorSeconds);
+  // An arm that keeps running into known faults has little left to find.
+  double lost = row.recentSecondsLost / (row.recentSeconds + kPriorSeconds);
+  own /= 1 + 100 * lost * lost;
   // No arm is ever shut out: what it yields changes as the corpus grows.
   return std::clamp(own / rate, 0.05, 5.0);
 }
@@ -48,10 +51,18 @@ void Scoreboard::use(Arm arm) {
     counts->current[counts->currentCount++] = arm;
 }
 
+void Scoreboard::useLastAgain(ArrayRef<Arm> others) {
+  for (Arm arm : ArrayRef(counts->last, counts->lastCount))
+    if (arms[arm].first != Pass && !llvm::is_contained(others, arm))
+      use(arm);
+}
+
 void Scoreboard::settle(const Feedback &feedback) {
-  auto [seconds, valid, newCoverage, newFault, wasCompared] = feedback;
-  for (Arm arm :
-       ArrayRef(counts->current, std::exchange(counts->currentCount, 0)))
+  auto [seconds, valid, newCoverage, newFault, wasCompared, isKnownFault] =
+      feedback;
+  llvm::copy(counts->current, counts->last);
+  counts->lastCount = std::exchange(counts->currentCount, 0);
+  for (Arm arm : ArrayRef(counts->last, counts->lastCount))
     for (Row *row : {&counts->rows[arm], &counts->totals[arms[arm].first]}) {
       if (!row->countsAttempts) {
         ++row->tried;
@@ -62,6 +73,7 @@ void Scoreboard::settle(const Feedback &feedback) {
       row->recentReward += newCoverage + kCrashReward * newFault +
                            kComparisonReward * wasCompared;
       row->recentSeconds += seconds;
+      row->recentSecondsLost += isKnownFault ? seconds : 0;
       row->seconds += seconds;
     }
   if ((counts->secondsSinceFade += seconds) < kHalfLifeSeconds / 4)
@@ -70,6 +82,7 @@ void Scoreboard::settle(const Feedback &feedback) {
   for (Row &row : llvm::concat<Row>(counts->rows, counts->totals)) {
     row.recentReward *= 0.84;
     row.recentSeconds *= 0.84;
+    row.recentSecondsLost *= 0.84;
   }
 }
 

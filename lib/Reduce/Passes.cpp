@@ -35,7 +35,7 @@ void runFirstPass(Case &testCase, Chooser &chooser, Workspace &workspace) {
     testCase.body = printGeneric(output);
     steps.erase(steps.begin());
   };
-  execute(workspace, first, {/*useCache=*/false, /*print=*/false, {}, keep});
+  execute(workspace, first, {.print = false, .afterPasses = keep});
 }
 
 /// Replaces a registered pipeline with its passes, most of which can then go.

@@ -11,6 +11,7 @@
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlirfuzz/Case/TransformScript.h"
 
 using namespace mlir;
 
@@ -139,8 +140,7 @@ static void wrapInFunction(Editor &editor, Chooser &chooser) {
   SmallVector<Operation *> loose;
   for (Operation &op : *editor.module.getBody())
     if (!op.hasAttr("sym_name") &&
-        !op.hasTrait<OpTrait::IsIsolatedFromAbove>() &&
-        op.getName().getDialectNamespace() != "transform")
+        !op.hasTrait<OpTrait::IsIsolatedFromAbove>() && !isScript(op))
       loose.push_back(&op);
   if (llvm::none_of(loose,
                     [](Operation *op) {

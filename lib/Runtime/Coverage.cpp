@@ -8,7 +8,7 @@ namespace mlirfuzz {
 static uint8_t *countersBegin, *countersEnd;
 static const CoveragePoint *pointsBegin, *pointsEnd;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" void __wrap___sanitizer_cov_8bit_counters_init(uint8_t *begin,
                                                           uint8_t *end) {
   countersBegin = begin;
@@ -20,7 +20,7 @@ extern "C" void __wrap___sanitizer_cov_pcs_init(const CoveragePoint *begin,
   pointsBegin = begin;
   pointsEnd = end;
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
 
 llvm::MutableArrayRef<uint8_t> coverageCounters() {
   return {countersBegin, countersEnd};

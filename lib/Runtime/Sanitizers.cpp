@@ -9,7 +9,7 @@ struct Location {
 };
 } // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 
 extern "C" const char *__asan_default_options() {
   // Prebuilt code shares BumpPtrAllocators with instrumented code and does not
@@ -41,4 +41,4 @@ MLIRFUZZ_ABORT_AFTER(divrem_overflow)
 MLIRFUZZ_ABORT_AFTER(shift_out_of_bounds)
 MLIRFUZZ_ABORT_AFTER(out_of_bounds)
 
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)

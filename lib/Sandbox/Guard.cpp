@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 // Instrumented functions read this when they start.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int __asan_option_detect_stack_use_after_return;
 
 namespace mlirfuzz {
@@ -140,7 +140,7 @@ static void onClockTick(int) {
 }
 
 // AddressSanitizer calls this before it prints a report and exits.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" void __asan_on_error() {
   if (!state.active)
     return;

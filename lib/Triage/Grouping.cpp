@@ -220,7 +220,7 @@ static Keys sameFunction(const Finding &finding) {
 static Keys samePattern(const Finding &finding) {
   const Fault &fault = finding.fault;
   StringRef pattern = fault.activity.pattern;
-  return keyIf(!pattern.empty() && !pattern.ends_with("FnPattern") &&
+  return keyIf(!isNamelessPattern(pattern) &&
                    (!fault.blame.line || fault.blame.sort == Culprit::Pattern),
                pattern, fault.blame.failureKey);
 }

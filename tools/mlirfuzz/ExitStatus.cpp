@@ -11,7 +11,7 @@
 // Reports come with addresses, which a Symbolizer resolves once for all runs.
 // LeakSanitizer's options are read after AddressSanitizer's, into the same
 // flags.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" const char *__lsan_default_options() {
   return "symbolize=0:exitcode=2";
 }

@@ -27,6 +27,9 @@ Error triageQueue(const Folder &folder, const TriageOptions &options,
 /// How many suspected hangs, or other faults, await their replay.
 size_t countQueued(const Folder &folder, bool slow);
 
+/// About how many seconds of one core it takes to replay the whole queue.
+double secondsQueued(const Folder &folder);
+
 } // namespace mlirfuzz
 
 #endif // MLIRFUZZ_CAMPAIGN_QUEUETRIAGE_H

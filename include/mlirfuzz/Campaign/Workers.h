@@ -27,8 +27,9 @@ public:
 
   /// Gives the next turn to the workers that have had the least time for what
   /// their target yields, and restarts those that have died. `yields` counts
-  /// the recent findings of each target.
-  Error schedule(const std::map<std::string, double> &yields);
+  /// the recent findings of each target. With `sparesCore`, one worker fewer
+  /// runs.
+  Error schedule(const std::map<std::string, double> &yields, bool sparesCore);
 
 private:
   struct WorkerProcess : Launch {

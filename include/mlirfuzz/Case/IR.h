@@ -42,6 +42,7 @@ OwnedOp parseIR(StringRef bytes, mlir::MLIRContext &context,
                 bool implicitModule);
 
 /// A module for each top-level op of `module`, with the symbols that it needs.
+/// If `module` has a transform script, each also comes with that.
 std::vector<OwnedOp> splitModule(mlir::Operation *module);
 
 } // namespace mlirfuzz

@@ -34,9 +34,6 @@ Tokens tokenize(StringRef text);
 /// Joins tokens into text.
 std::string untokenize(ArrayRef<Token> tokens);
 
-/// The index of the token that closes the one at `open`; the last if none does.
-size_t findClose(ArrayRef<Token> tokens, size_t open);
-
 /// The depth of the deepest bracket.
 size_t nestingDepth(ArrayRef<Token> tokens);
 

@@ -4,6 +4,7 @@
 #ifndef MLIRFUZZ_ENGINE_GENERATOR_H
 #define MLIRFUZZ_ENGINE_GENERATOR_H
 
+#include "mlirfuzz/Engine/Guide.h"
 #include "mlirfuzz/Engine/Settings.h"
 #include "mlirfuzz/Engine/Steering.h"
 #include "mlirfuzz/Engine/Target.h"
@@ -22,8 +23,9 @@ public:
   /// Empty if there is none this time.
   std::string next(StringRef parent, uint64_t randomSeed);
 
-  /// Takes note of what the last input has done.
-  void learn(const Feedback &feedback) { scores.settle(feedback); }
+  /// Takes note of what `input` has done.
+  void learn(StringRef input, const RunResult &result,
+             const Feedback &feedback);
 
   /// With an aim: takes note of how near `input` has come. Returns whether it
   /// has done something new there.
@@ -35,11 +37,22 @@ public:
 
 private:
   class Mutating;
+  std::string vary(StringRef parent, bool shrinks, Random &random);
 
   const Target &target;
+  bool isStructured, hasFeedback;
   Scoreboard scores;
   std::unique_ptr<Mutating> mutating;
   std::unique_ptr<Steering> steering;
+  std::unique_ptr<Guide> guide;
+  /// The last mutant. AFL++ makes it in one process, and runs it in another.
+  struct Latest {
+    /// 0 if a seed has come since.
+    uint64_t hash;
+    /// Empty unless a Runner has run it.
+    Reaction reaction;
+  };
+  Shared<Latest> latest;
   Sandbox<Mutating> sandbox;
 };
 

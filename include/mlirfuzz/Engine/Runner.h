@@ -6,6 +6,7 @@
 
 #include "mlirfuzz/Engine/Aim.h"
 #include "mlirfuzz/Engine/Target.h"
+#include "mlirfuzz/Mutate/Reaction.h"
 #include "mlirfuzz/Runtime/Coverage.h"
 #include "mlirfuzz/Sandbox/Sandbox.h"
 
@@ -39,6 +40,12 @@ struct RunResult {
   std::vector<Feature> features;
   /// With an aim: see Traits.h.
   std::vector<uint64_t> traits;
+  /// The rest is for a target that chooses its passes. A match is a hash of a
+  /// pattern, and of a trait of an op that it was tried on.
+  std::vector<uint32_t> matches;
+  Reaction reaction;
+  /// The edges that reading an input has run for the first time.
+  std::vector<uint32_t> edgesOfReading;
 
   bool hasFault() const { return type != NoFault && type != Unknown; }
 
@@ -51,6 +58,9 @@ struct RunResult {
     visit("ops", self.ops);
     visit("features", self.features);
     visit("traits", self.traits);
+    visit("matches", self.matches);
+    visit("reaction", self.reaction);
+    visit("edges_of_reading", self.edgesOfReading);
   }
 };
 
@@ -75,6 +85,7 @@ private:
 
   /// The passes and dialects that have been audited.
   Shared<SharedSet> audited;
+  Shared<SharedSet> edgesOfReading;
   Sandbox<Running> sandbox;
 };
 

@@ -25,6 +25,11 @@ struct Target {
   /// code.
   bool checksResults = false;
 
+  /// Whether it looks for crashes in passes that each input brings along.
+  bool choosesPasses() const {
+    return !pipeline && passesUnderTest && !checksResults;
+  }
+
   /// Whether it can run a case in `other`. One reader may take several formats.
   bool takes(Format other) const;
   /// The CPU seconds after which a run of `input` is stopped.

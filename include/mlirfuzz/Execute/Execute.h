@@ -10,9 +10,8 @@
 namespace mlirfuzz {
 
 struct ExecuteOptions {
-  /// Whether the input may come from Workspace::load(), which skips the parser
-  /// and the verifier for a body that it has seen.
-  bool useCache = false;
+  /// Valid IR, of which a copy is taken in the place of reading the body.
+  mlir::Operation *input = nullptr;
   bool print = true;
   /// Called with the valid input, before the first pass.
   function_ref<void(mlir::Operation *)> beforePasses;

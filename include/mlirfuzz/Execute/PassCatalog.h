@@ -38,6 +38,12 @@ private:
 /// wrong.
 mlir::OpPassManager instantiate(const PassStep &step);
 
+/// Adds the passes of `step` to `manager`. Fails if the step is unknown, or
+/// else after telling `complain` what is wrong with its options.
+mlir::LogicalResult
+addStep(const PassStep &step, mlir::OpPassManager &manager,
+        function_ref<mlir::LogicalResult(const Twine &)> complain);
+
 /// The passes that `step` stands for, if it is a registered pipeline.
 std::vector<PassStep> expandPipeline(const PassStep &step);
 

@@ -10,6 +10,7 @@
 
 namespace mlir {
 class Pass;
+class Pattern;
 namespace tracing {
 class Action;
 } // namespace tracing
@@ -30,12 +31,15 @@ uintptr_t codeOf(const mlir::Pass &pass);
 void eraseHandlersAfter(mlir::DiagnosticEngine &engine,
                         mlir::DiagnosticEngine::HandlerID &last);
 
-// These two do not allocate, so a signal handler may call them. The next call
-// of either overwrites the result.
+/// The pattern that an ApplyPatternAction applies.
+const mlir::Pattern &appliedPattern(const mlir::tracing::Action &action);
+
+// These two do not allocate, so a signal handler may call them.
 
 /// The C++ class of the pattern that an ApplyPatternAction applies.
 StringRef patternOf(const mlir::tracing::Action &action);
 /// The op whose custom syntax the parser is reading; empty if there is none.
+/// The next call overwrites the result.
 StringRef opBeingParsed();
 
 /// The id of an interface, given its qualified name.

@@ -16,6 +16,8 @@ StringRef opNamedIn(StringRef diagnostic);
 /// The operand or the result whose type ODS's verifier rejects.
 std::optional<size_t> rejectedOperand(StringRef diagnostic);
 std::optional<size_t> rejectedResult(StringRef diagnostic);
+/// The tensor, memref and vector types that a diagnostic quotes.
+SmallVector<StringRef> shapedTypesNamedIn(StringRef diagnostic);
 bool isAboutAttribute(StringRef diagnostic, StringRef name);
 /// Whether the result types differ from those that the op infers.
 bool isAboutInferredTypes(StringRef diagnostic);
@@ -46,6 +48,9 @@ bool isAboutUnloadedDialect(StringRef message);
 bool isFoldEntry(StringRef function);
 /// What calls the op's folder, or checks its results.
 bool isAroundFolder(StringRef function);
+/// Whether the class of a pattern says nothing about it. All those that are
+/// made of plain functions have one class.
+bool isNamelessPattern(StringRef pattern);
 /// What runs a pass.
 bool isPassManager(StringRef function);
 

@@ -44,9 +44,6 @@ public:
   bool isAlive(int64_t address) const;
   /// Whether the `bytes` from `address` are all in one live buffer.
   bool contains(int64_t address, int64_t bytes) const;
-  static bool shareBuffer(int64_t one, int64_t other) {
-    return one >> 32 == other >> 32;
-  }
 
   Datum load(int64_t address, mlir::Type type);
   void store(int64_t address, mlir::Type type, const Datum &value);

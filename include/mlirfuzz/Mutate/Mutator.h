@@ -8,6 +8,7 @@
 
 #include "mlirfuzz/Execute/Workspace.h"
 #include "mlirfuzz/Mutate/IR/Scaffolding.h"
+#include "mlirfuzz/Mutate/Reaction.h"
 #include "mlirfuzz/Mutate/SeedPool.h"
 
 namespace mlirfuzz {
@@ -33,6 +34,12 @@ public:
 
   /// A variant of `parent`, which may be anything; none if this finds none.
   virtual std::optional<Case> mutate(const Case &parent, Random &random) = 0;
+
+  /// The IR of the last mutant with other passes or more, which costs far less
+  /// than a new mutant; none if it is time for that.
+  virtual std::optional<Case> followUp(const Reaction &, Random &) {
+    return std::nullopt;
+  }
 
   /// A part of `parent` that may still do what it does; none if this finds
   /// none.

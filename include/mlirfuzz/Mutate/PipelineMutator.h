@@ -22,9 +22,16 @@ public:
   void fit(Pipeline &pipeline, mlir::ModuleOp module,
            mlir::OperationName subject, Random &random);
 
-  /// Of the passes that the seeds pair with `ops`, the one of rank `rank`.
-  std::optional<PassStep> passForOps(ArrayRef<mlir::OperationName> ops,
-                                     size_t rank);
+  /// A step for `subject` that can run on `module`, and is none of `tried`.
+  std::optional<PassStep> otherStep(mlir::ModuleOp module,
+                                    mlir::OperationName subject,
+                                    ArrayRef<PassStep> tried, Random &random);
+
+  /// Charges the current mutant to the pass of `step`.
+  void charge(const PassStep &step);
+
+  /// Takes note of whether the pass of `step` has had any use for `subject`.
+  void learn(const PassStep &step, mlir::OperationName subject, bool wasOfUse);
 
 private:
   struct PassFacts {
@@ -38,6 +45,12 @@ private:
   /// Indices into the catalog, and how often seeds pair them with something.
   using Affinity = llvm::MapVector<size_t, double>;
 
+  /// How often a pass has run for an op, and had a use for it.
+  struct Pairing {
+    uint8_t tried, useful;
+  };
+  Pairing &pairingOf(mlir::OperationName op, size_t pass);
+
   PassStep newStep(mlir::OperationName subject, Random &random);
   void mutateOptions(PassStep &step, Random &random);
   bool canRunOn(size_t pass, mlir::Operation *op);
@@ -48,6 +61,8 @@ private:
   llvm::DenseMap<mlir::OperationName, Affinity> byOp;
   llvm::StringMap<Affinity> byDialect;
   Affinity general, all;
+  /// By a hash of the op and the pass.
+  Shared<std::array<Pairing, 1 << 21>> pairings;
 };
 
 } // namespace mlirfuzz

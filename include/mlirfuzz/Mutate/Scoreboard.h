@@ -39,6 +39,8 @@ struct Feedback {
   /// For a target that looks for wrong code: whether the input could have shown
   /// any.
   bool wasCompared = false;
+  /// Whether it has had a fault that is known.
+  bool isKnownFault = false;
 };
 
 class Scoreboard {
@@ -60,6 +62,9 @@ public:
   void countAttempt(Arm arm, bool valid);
   /// Notes that `arm` has a part in the current mutant.
   void use(Arm arm);
+  /// Notes that the current mutant has the IR of the last, and so its arms but
+  /// for the passes and `others`.
+  void useLastAgain(ArrayRef<Arm> others);
   /// Charges and rewards the arms of the current mutant.
   void settle(const Feedback &feedback);
 
@@ -70,14 +75,14 @@ private:
   static constexpr size_t kMaxArms = 4096, kMaxCurrent = 32;
   struct Row : Yield {
     /// These fade with time.
-    double recentReward, recentSeconds;
+    double recentReward, recentSeconds, recentSecondsLost;
     /// Whether `tried` and `valid` are of attempts, rather than of inputs.
     bool countsAttempts;
   };
   struct Counts {
     Row rows[kMaxArms], totals[GroupCount];
-    Arm current[kMaxCurrent];
-    size_t currentCount;
+    Arm current[kMaxCurrent], last[kMaxCurrent];
+    size_t currentCount, lastCount;
     double secondsSinceFade;
   };
   std::vector<std::pair<Group, std::string>> arms;

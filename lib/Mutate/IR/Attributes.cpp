@@ -101,7 +101,7 @@ static bool borrowAttribute(Editor &editor) {
 
 IRStrategies attributeStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"attribute-change", 16, changeAttribute},
+      {"attribute-change", 22, changeAttribute},
       {"attribute-remove", 1, removeAttribute},
       {"attribute-declared", 4, setDeclaredAttribute},
       {"attribute-borrow", 3, borrowAttribute}};

@@ -2,68 +2,86 @@
 
 #include "IRMutator.h"
 
+#include "mlirfuzz/Case/TransformScript.h"
+#include "mlirfuzz/Mutate/IR/Scripts.h"
 #include "mlirfuzz/Mutate/PipelineMutator.h"
 
 using namespace mlir;
 
 namespace mlirfuzz {
 
-/// A pass's output may be larger, since lowering makes several ops of one.
-static constexpr size_t kMaxLoweredOps = 64;
+/// A parent with no more ops is never cut down.
+static constexpr size_t kSmallParent = 14;
+/// Follow-ups add no pass to a longer pipeline.
+static constexpr size_t kMaxChain = 6;
 
 namespace {
 class IRAndPipelineMutator : public IRMutator {
 public:
   explicit IRAndPipelineMutator(MutationContext &context)
-      : IRMutator(context, /*keepValid=*/true), pipelines(context) {
+      : IRMutator(context, /*keepValid=*/true), pipelines(context),
+        scripts(context) {
+    // With its follow-ups, a mutant runs for as long as many edits take.
+    if (!context.focus.isAimed)
+      furtherEdit = 0.8;
     for (StringRef name :
-         {"ir", "pipeline", "lowering-chain", "seed-under-pass"})
+         {"ir", "pipeline", "other-pass", "next-pass", "script"})
       arms.push_back(context.scores.add(Scoreboard::Strategy, name));
+    for (OperationName op : workspace.context().getRegisteredOperations())
+      opsByHash.try_emplace(OpNames::hashOf(op.getStringRef()), op);
   }
 
   std::optional<Case> mutate(const Case &parent, Random &random) override;
+  std::optional<Case> followUp(const Reaction &reaction,
+                               Random &random) override;
 
 private:
-  enum Move : uint8_t { ChangeIR, ChangePipeline, Lower, Sweep };
+  enum Move : uint8_t { ChangeIR, ChangePipeline, OtherPass, NextPass, Script };
 
-  std::optional<Case> nextOfSweep();
+  Case cutDown(const Case &parent, Random &random);
 
+  bool tryOtherPass(ModuleOp module, Random &random);
+  bool tryNextPass(ModuleOp module, const OpNames &made, Random &random);
+  bool tryScript(ModuleOp module, Random &random);
+
+  /// The latest mutant, and the steps that have run on its IR.
+  std::optional<Case> last;
+  std::vector<PassStep> tried;
+  /// The op that the last step was chosen for.
+  std::optional<OperationName> subjectOfStep;
+  llvm::DenseMap<uint64_t, OperationName> opsByHash;
   PipelineMutator pipelines;
+  Scripts scripts;
+  Scoreboard::Arm cutArm = context.scores.add(Scoreboard::Strategy, "cut-down");
   SmallVector<Scoreboard::Arm> arms;
-  Shared<size_t> sweepPosition;
 };
 } // namespace
 
-/// Goes through all seeds with the pass that concerns each most, then with the
-/// next, and so on.
-std::optional<Case> IRAndPipelineMutator::nextOfSweep() {
-  ArrayRef<const Seed *> seeds = context.seeds.sweepOrder();
-  for (int attempt = 0; attempt < 64 && !seeds.empty(); ++attempt) {
-    size_t position = (*sweepPosition)++;
-    const Seed &seed = *seeds[position % seeds.size()];
-    if (auto step = pipelines.passForOps(seed.ops, position / seeds.size()))
-      return Case{Format::Text,
-                  {{*step}, seed.testCase.pipeline.flags},
-                  seed.testCase.body};
-  }
-  return std::nullopt;
+/// The time of a run grows with all of its ops, but only the edited ones can do
+/// something new. So the larger a parent is, the likelier a part of it must do.
+Case IRAndPipelineMutator::cutDown(const Case &parent, Random &random) {
+  // A long pipeline goes over the ops again and again.
+  size_t cost = countOps(open(parent, random)) *
+                std::max<size_t>(1, parent.pipeline.steps.size() / 2);
+  if (context.focus.isAimed || random.below(cost) < kSmallParent)
+    return parent;
+  context.scores.use(cutArm);
+  return shrink(parent, random).value_or(parent);
 }
 
 std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
                                                  Random &random) {
-  static constexpr double usual[] = {70, 24, 3, 4}, aimed[] = {90, 9, 1, 0};
-  const double *priors = context.focus.isAimed ? aimed : usual;
-  auto move = static_cast<Move>(random.weighted(arms.size(), [&](size_t index) {
-    return priors[index] * context.scores.factor(arms[index]);
-  }));
+  // With an aim there are no follow-ups, which vary the passes for less.
+  Move move =
+      context.scores.prefers(arms[ChangeIR], context.focus.isAimed ? 10 : 20,
+                             arms[ChangePipeline], random)
+          ? ChangeIR
+          : ChangePipeline;
   subject.reset();
+  last.reset();
   std::optional<Case> result;
-  if (move == Lower)
-    result = lowerOnce(parent, kMaxLoweredOps);
-  else if (move == Sweep)
-    result = nextOfSweep();
-  else if (move == ChangeIR)
-    result = IRMutator::mutate(parent, random);
+  if (move == ChangeIR)
+    result = IRMutator::mutate(cutDown(parent, random), random);
   if (!result) {
     move = ChangePipeline;
     if (open(parent, random).getBody()->empty())
@@ -79,12 +97,78 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
     return std::nullopt;
   if (!subject)
     subject = pickSubject(module, random);
-  if (move == ChangePipeline ||
-      (move == ChangeIR && random.oneIn(context.focus.isAimed ? 10 : 3)))
+  if (move == ChangePipeline || random.oneIn(10))
     pipelines.mutate(result->pipeline, module, *subject, random);
   else
     pipelines.fit(result->pipeline, module, *subject, random);
-  return result;
+  tried = result->pipeline.steps;
+  subjectOfStep = subject;
+  return last = result;
+}
+
+bool IRAndPipelineMutator::tryOtherPass(ModuleOp module, Random &random) {
+  subjectOfStep = random.oneIn(2) ? *subject : pickSubject(module, random);
+  std::optional<PassStep> step =
+      pipelines.otherStep(module, *subjectOfStep, tried, random);
+  if (step)
+    last->pipeline.steps = {tried.emplace_back(*step)};
+  return step.has_value();
+}
+
+bool IRAndPipelineMutator::tryNextPass(ModuleOp module, const OpNames &made,
+                                       Random &random) {
+  std::vector<PassStep> &steps = last->pipeline.steps;
+  auto op = opsByHash.find(random.pick(made.hashes()));
+  if (op == opsByHash.end() || steps.size() >= kMaxChain)
+    return false;
+  subjectOfStep = op->second;
+  std::optional<PassStep> step =
+      pipelines.otherStep(module, op->second, steps, random);
+  if (step)
+    steps.push_back(*step);
+  return step.has_value();
+}
+
+bool IRAndPipelineMutator::tryScript(ModuleOp module, Random &random) {
+  OperationName op = random.oneIn(2) ? *subject : pickSubject(module, random);
+  const Seed *seed = scripts.pickFor(op, random);
+  if (!seed)
+    return false;
+  OwnedOp copy = module->clone();
+  Editor editor(cast<ModuleOp>(*copy), random, vocabulary, context);
+  if (!scripts.lend(*seed, op, editor))
+    return false;
+  last->pipeline.steps = {{kScriptPass.str(), {}, {"builtin.module"}}};
+  subjectOfStep.reset();
+  finish(*last, std::move(copy));
+  return true;
+}
+
+std::optional<Case> IRAndPipelineMutator::followUp(const Reaction &reaction,
+                                                   Random &random) {
+  if (!last || last->pipeline.steps.empty() || context.focus.pipeline)
+    return std::nullopt;
+  if (reaction.touched && subjectOfStep)
+    pipelines.learn(last->pipeline.steps.back(), *subjectOfStep,
+                    reaction.isRare || reaction.touched->contains(
+                                           subjectOfStep->getStringRef()));
+
+  // The first stands for a new mutant.
+  static constexpr Move moves[] = {ChangeIR, OtherPass, NextPass, Script};
+  double priors[] = {reaction.isRare ? 0.6 : 1, 3,
+                     reaction.made.hashes().empty() ? 0 : 1., 0.3};
+  Move move = moves[random.weighted(std::size(moves), [&](size_t index) {
+    return priors[index] * context.scores.factor(arms[moves[index]]);
+  })];
+  ModuleOp module = workspace.load(last->body);
+  if (!(move == OtherPass  ? tryOtherPass(module, random)
+        : move == NextPass ? tryNextPass(module, reaction.made, random)
+                           : move == Script && tryScript(module, random)))
+    return std::nullopt;
+  context.scores.useLastAgain(arms);
+  context.scores.use(arms[move]);
+  pipelines.charge(last->pipeline.steps.back());
+  return last;
 }
 
 std::unique_ptr<Mutator> makeIRAndPipelineMutator(MutationContext &context) {

@@ -5,13 +5,11 @@
 
 using namespace mlir;
 
+#include "mlirfuzz/Mutate/IR/Mending.h"
 namespace mlirfuzz {
 
 /// Larger programs are slower and no more likely to crash.
 static constexpr size_t kMaxOps = 28;
-/// The chance of a further edit to a mutant. Most crashes lie several
-/// edits away from a test, and an edit costs less than a run.
-static constexpr double kFurtherEdit = 0.6;
 
 std::vector<Strategy<Editor>> irStrategies(bool keepValid) {
   std::vector<Strategy<Editor>> all;
@@ -29,6 +27,7 @@ IRMutator::IRMutator(MutationContext &context, bool keepValid,
     : context(context), workspace(context.workspace),
       vocabulary(workspace.context()), strategies(context.scores),
       keepValid(keepValid) {
+
   for (const Strategy<Editor> &strategy : irStrategies(keepValid))
     if (llvm::none_of(without, [&](StringRef start) {
           return strategy.name.starts_with(start);
@@ -91,8 +90,14 @@ OwnedOp IRMutator::edit(Operation *original, bool mustVerify, Random &random) {
     if (!arm || countOps(*module) > limit + 1)
       continue;
     repair(editor);
-    bool isFit = suits(editor.module) &&
-                 (!mustVerify || !editor.complaintAbout(*module));
+    // If the verifier crashes, that is this strategy's find.
+    armInVerifier = arm;
+    bool isFit = suits(editor.module);
+    if (auto complaint = isFit && mustVerify ? editor.complaintAbout(*module)
+                                             : std::nullopt) {
+      isFit = mend(editor, std::move(*complaint)) && suits(editor.module);
+    }
+    armInVerifier.reset();
     if (keepValid)
       context.scores.countAttempt(*arm, isFit);
     if (!isFit)
@@ -117,7 +122,7 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
   OwnedOp module;
   for (bool isLast = false; !isLast;) {
     // Strategies rely on valid IR, so only the last edit may break it.
-    isLast = invalid || random.fraction() >= kFurtherEdit;
+    isLast = invalid || random.fraction() >= furtherEdit;
     if (OwnedOp edited = edit(module ? *module : original.getOperation(),
                               keepValid || !isLast, random))
       module = std::move(edited);
@@ -150,8 +155,14 @@ std::optional<Case> IRMutator::lowerOnce(const Case &parent, size_t maxOps) {
     if (countOps(root) <= maxOps)
       output = root->clone();
   };
+  workspace.context().allowUnregisteredDialects(
+      parent.pipeline.has(Pipeline::AllowUnregistered));
+  ModuleOp input = workspace.load(parent.body);
+  if (!input)
+    return std::nullopt;
   inPasses = parent;
-  execute(workspace, parent, {/*useCache=*/true, /*print=*/false, {}, keep});
+  execute(workspace, parent,
+          {.input = input, .print = false, .afterPasses = keep});
   inPasses.reset();
   if (!output || parent.pipeline.has(Pipeline::NoVerifyEach))
     return std::nullopt;
@@ -174,6 +185,8 @@ OperationName IRMutator::pickSubject(ModuleOp module, Random &random) {
 }
 
 std::optional<Case> IRMutator::salvage() {
+  if (armInVerifier)
+    context.scores.use(*std::exchange(armInVerifier, {}));
   if (inPasses)
     return std::exchange(inPasses, {});
   if (StringRef text = vocabulary.takeTextInParser(); !text.empty())

@@ -43,6 +43,9 @@ protected:
   MutationContext &context;
   Workspace &workspace;
   Vocabulary vocabulary;
+  /// The chance of a further edit to a mutant. Most crashes lie several edits
+  /// away from a test, and an edit costs less than a run.
+  double furtherEdit = 0.6;
   /// The op that the last mutation was about.
   std::optional<mlir::OperationName> subject;
 
@@ -60,6 +63,8 @@ private:
   Shared<Suspects> suspects;
   /// The case that lowerOnce() is running.
   std::optional<Case> inPasses;
+  /// The strategy whose edit is being verified.
+  std::optional<Scoreboard::Arm> armInVerifier;
   StrategySet<Editor> strategies;
   bool keepValid;
   /// Those of the pipeline of the case at hand.

@@ -1,5 +1,6 @@
 // Strategies that change what an op works on.
 
+#include "mlirfuzz/Internals/OpDefinitions.h"
 #include "mlirfuzz/Mutate/IR/Editor.h"
 
 using namespace mlir;
@@ -91,6 +92,70 @@ static bool resizeOperandList(Editor &editor) {
   return operand;
 }
 
+/// How many operands `op` has for each that its definition declares.
+static SmallVector<int32_t> segmentsOf(Operation *op,
+                                       ArrayRef<ValueDefinition> declared) {
+  if (auto sizes = op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes"))
+    return llvm::to_vector(sizes.asArrayRef());
+  return llvm::map_to_vector(declared, [&](const ValueDefinition &value) {
+    return int32_t(value.isVariadic ? op->getNumOperands() + 1 - declared.size()
+                                    : 1);
+  });
+}
+
+/// Many ops have a list of numbers in which a mark stands for the next of some
+/// operands, as in the offsets of a slice. This makes one number such an
+/// operand, whose value the verifier then no longer checks.
+static bool makeNumberDynamic(Editor &editor) {
+  auto listsOf = [](Operation *op) {
+    return llvm::filter_to_vector(
+        op->getAttrDictionary(), [](NamedAttribute named) {
+          return isa<DenseI64ArrayAttr>(named.getValue());
+        });
+  };
+  auto isIndexList = [](const ValueDefinition &value) {
+    return value.isVariadic && value.constraint == "index";
+  };
+  const OpDefinitions &definitions = OpDefinitions::get();
+  Operation *op = editor.pickOp([&](Operation *op) {
+    const OpDefinition *definition =
+        definitions.lookup(op->getName().getStringRef());
+    return definition && llvm::any_of(definition->operands, isIndexList) &&
+           !listsOf(op).empty();
+  });
+  if (!op)
+    return false;
+  NamedAttribute list = editor.random.pick(listsOf(op));
+  SmallVector<int64_t> numbers(
+      cast<DenseI64ArrayAttr>(list.getValue()).asArrayRef());
+  ArrayRef<ValueDefinition> declared =
+      definitions.lookup(op->getName().getStringRef())->operands;
+  SmallVector<int32_t> segments = segmentsOf(op, declared);
+  size_t segment = editor.random.weighted(declared.size(), [&](size_t index) {
+    return isIndexList(declared[index]) &&
+           segments[index] == llvm::count(numbers, ShapedType::kDynamic);
+  });
+  if (segment == declared.size() || numbers.empty())
+    return false;
+  size_t at = editor.random.below(numbers.size());
+  if (std::exchange(numbers[at], ShapedType::kDynamic) == ShapedType::kDynamic)
+    return false;
+
+  Type index = editor.builder.getIndexType();
+  Value value =
+      editor.random.oneIn(2) ? editor.newConstant(index, op) : Value();
+  op->insertOperands(
+      llvm::sum_of(ArrayRef(segments).take_front(segment), 0) +
+          llvm::count(ArrayRef(numbers).take_front(at), ShapedType::kDynamic),
+      value ? value : editor.anyValue(index, op));
+  op->setAttr(list.getName(), editor.builder.getDenseI64ArrayAttr(numbers));
+  ++segments[segment];
+  if (op->hasAttr("operandSegmentSizes"))
+    op->setAttr("operandSegmentSizes",
+                editor.builder.getDenseI32ArrayAttr(segments));
+  return true;
+}
+
 IRStrategies operandStrategies() {
   static constexpr Strategy<Editor> table[] = {
       {"operand-rewire", 6, replaceOperand<&Editor::existingValue>},
@@ -98,9 +163,10 @@ IRStrategies operandStrategies() {
       {"operand-poison", 3, replaceOperand<&Editor::newPoison>},
       {"operand-argument", 2, replaceOperand<&Editor::newArgument>},
       {"operand-all-constant", 5, makeAllConstant},
+      {"operand-for-number", 12, makeNumberDynamic},
       {"operand-swap", 3, swapOrRepeatOperand},
       {"operand-other-type", 1, rewireToOtherType},
-      {"operand-list", 1, resizeOperandList}};
+      {"operand-list", 3, resizeOperandList}};
   return table;
 }
 

@@ -6,6 +6,7 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlirfuzz/Mutate/IR/Mending.h"
 
 using namespace mlir;
 
@@ -175,21 +176,38 @@ static bool changeShapeEverywhere(Editor &editor) {
          });
 }
 
-/// Makes each function's type say what its body takes and returns.
-static void updateFunctionTypes(Editor &editor) {
-  editor.module.walk([&](FunctionOpInterface function) {
-    if (function.isExternal() || !isa<FunctionType>(function.getFunctionType()))
-      return;
-    SmallVector<Type> results(function.getResultTypes());
-    for (Block &block : function.getFunctionBody())
-      if (!block.empty() && block.back().hasTrait<OpTrait::ReturnLike>() &&
-          block.back().getNumOperands() == results.size())
-        results = llvm::to_vector(block.back().getOperandTypes());
-    function.setType(editor.builder.getFunctionType(
-        TypeRange(
-            function.getArguments().take_front(function.getNumArguments())),
-        results));
-  });
+/// Views and slices keep their source's memory space, encoding or kind at
+/// another size. So this gives one such property of a variant to all shaped
+/// types.
+static bool changeAllShaped(Editor &editor) {
+  Value value = pickValue(editor);
+  auto from = value ? ShapedParts::of(value.getType()) : std::nullopt;
+  for (int attempt = 0; attempt < 4 && from; ++attempt) {
+    Type variant =
+        mutateType(value.getType(), editor.random, editor.vocabulary);
+    auto to = variant ? ShapedParts::of(variant) : std::nullopt;
+    if (!to || to->element != from->element)
+      continue;
+    auto follow = [&](ShapedParts &parts, auto property) {
+      if ((*from).*property != (*to).*property)
+        parts.*property = (*to).*property;
+    };
+    return changeShapes(editor, [&](ShapedParts &parts) {
+      if (parts.kind != from->kind)
+        return;
+      follow(parts, &ShapedParts::kind);
+      follow(parts, &ShapedParts::isRanked);
+      follow(parts, &ShapedParts::memorySpace);
+      follow(parts, &ShapedParts::annotation);
+      // Sizes are matched from the last, as in a broadcast.
+      if (to->shape.size() == from->shape.size())
+        for (auto [size, before, after] :
+             llvm::zip(llvm::reverse(parts.shape), llvm::reverse(from->shape),
+                       llvm::reverse(to->shape)))
+          size = before == after ? size : after;
+    });
+  }
+  return false;
 }
 
 /// Changes one value alone. Ops that tolerate mixed types show what they do.
@@ -251,12 +269,13 @@ static bool changeAlongUses(Editor &editor) {
 
 IRStrategies typeStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"type-everywhere", 6, changeTypeEverywhere},
-      {"type-element", 6, changeElementEverywhere},
-      {"type-dimension", 6, changeDimensionEverywhere},
-      {"type-shape", 3, changeShapeEverywhere},
-      {"type-one-value", 4, changeOneValue},
-      {"type-along-uses", 4, changeAlongUses}};
+      {"type-everywhere", 12, changeTypeEverywhere},
+      {"type-element", 12, changeElementEverywhere},
+      {"type-dimension", 10, changeDimensionEverywhere},
+      {"type-shape", 6, changeShapeEverywhere},
+      {"type-all-shaped", 8, changeAllShaped},
+      {"type-one-value", 8, changeOneValue},
+      {"type-along-uses", 7, changeAlongUses}};
   return table;
 }
 

@@ -88,9 +88,7 @@ LLVMMutator::Edit LLVMMutator::editModule(StringRef text, Random &random) {
 /// Imports the module, mutates it as MLIR and exports the mutant.
 LLVMMutator::Edit LLVMMutator::editInMLIR(StringRef text, Random &random) {
   auto outputOf = [&](const Case &testCase) {
-    return execute(context.workspace, testCase,
-                   {false, true, {}, {}, /*keepOutput=*/true})
-        .output;
+    return execute(context.workspace, testCase, {.keepOutput = true}).output;
   };
   Case imported{Format::Text,
                 {{}, 0, Format::LLVMIR},

@@ -6,6 +6,7 @@
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlirfuzz/Case/TransformScript.h"
 
 #include <cmath>
 
@@ -60,6 +61,23 @@ PipelineMutator::PipelineMutator(MutationContext &context) : context(context) {
     weight += std::pow(dialectsOfPass[index].size(), 3);
 }
 
+/// Large factors only make a pass slow, which is what they ask for.
+static std::string smallNumber(Random &random) {
+  return std::to_string(random.pick({0, 1, 1, 2, 2, 3, 4, 7, 8, 16, 32, 64}));
+}
+
+/// Only the seeds show which options take lists. This changes one number of
+/// such a list, as in `tile-sizes=4,8`, or its length.
+static void varyNumber(std::string &option, Random &random) {
+  auto [key, value] = StringRef(option).split('=');
+  auto items = llvm::to_vector_of<std::string>(llvm::split(value, ','));
+  if (items.size() < 2 || !llvm::all_of(items[0], llvm::isDigit))
+    return;
+  random.pick(items) = smallNumber(random);
+  items.resize(items.size() + random.pick({-1, 0, 0, 1}), smallNumber(random));
+  option = (key + "=" + llvm::join(items, ",")).str();
+}
+
 static std::string randomValue(const PassOption &option, Random &random) {
   switch (option.kind) {
   case PassOption::Bool:
@@ -70,11 +88,9 @@ static std::string randomValue(const PassOption &option, Random &random) {
     return random.pick({"0", "0.5", "1", "-1", "100"});
   case PassOption::Integer:
   case PassOption::Unsigned:
-    // Large factors only make a pass slow, which is what they ask for.
-    return std::to_string(
-        option.kind == PassOption::Integer && random.oneIn(10)
-            ? -1
-            : random.pick({0, 1, 1, 2, 2, 3, 4, 7, 8, 16, 32, 64}));
+    return option.kind == PassOption::Integer && random.oneIn(10)
+               ? "-1"
+               : smallNumber(random);
   case PassOption::String:
     return "";
   }
@@ -85,6 +101,8 @@ void PipelineMutator::mutateOptions(PassStep &step, Random &random) {
   size_t index = *PassCatalog::get().indexOf(step.name);
   if (!passes[index].seenOptions.empty() && random.oneIn(2)) {
     step.options = random.pick(passes[index].seenOptions);
+    if (random.oneIn(2))
+      varyNumber(random.pick(step.options), random);
     return;
   }
   ArrayRef<PassOption> options = PassCatalog::get().passes()[index].options;
@@ -101,6 +119,21 @@ void PipelineMutator::mutateOptions(PassStep &step, Random &random) {
   step.options.push_back(prefix + value);
 }
 
+PipelineMutator::Pairing &PipelineMutator::pairingOf(OperationName op,
+                                                     size_t pass) {
+  // The passes of one op lie side by side.
+  return (*pairings)[(hash_value(op) + pass) % pairings->size()];
+}
+
+void PipelineMutator::learn(const PassStep &step, OperationName subject,
+                            bool wasOfUse) {
+  Pairing &pairing = pairingOf(subject, *PassCatalog::get().indexOf(step.name));
+  if (pairing.tried == UINT8_MAX)
+    pairing = {UINT8_MAX / 2, static_cast<uint8_t>(pairing.useful / 2)};
+  ++pairing.tried;
+  pairing.useful += wasOfUse;
+}
+
 PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
   size_t roll = random.below(20);
   const Affinity *affinity = roll < 7 ? &byOp[subject]
@@ -111,31 +144,18 @@ PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
   if (affinity->empty())
     affinity = general.empty() ? &all : &general;
   auto entries = affinity->getArrayRef();
-  size_t index = entries[random.weighted(entries.size(), [&](size_t at) {
-                   // What the seeds pair often has been tested most, so it
-                   // gains little.
-                   return std::sqrt(std::sqrt(entries[at].second)) *
-                          context.scores.factor(passes[entries[at].first].arm);
-                 })].first;
+  auto weightOf = [&](size_t at) {
+    auto [pass, closeness] = entries[at];
+    Pairing pairing = pairingOf(subject, pass);
+    // What the seeds pair often has been tested most, so it gains little.
+    return std::sqrt(std::sqrt(closeness)) * (pairing.useful + 0.4) /
+           (pairing.tried + 1) * context.scores.factor(passes[pass].arm);
+  };
+  size_t index = entries[random.weighted(entries.size(), weightOf)].first;
   PassStep step{PassCatalog::get().passes()[index].name, {}, {}};
   while (random.oneIn(2) && step.options.size() < 4)
     mutateOptions(step, random);
   return step;
-}
-
-std::optional<PassStep> PipelineMutator::passForOps(ArrayRef<OperationName> ops,
-                                                    size_t rank) {
-  Affinity sum;
-  for (OperationName op : ops)
-    // Ops that are in every test, such as a function, say little.
-    for (auto [index, weight] : byDialect[op.getDialectNamespace()])
-      sum[index] += std::sqrt(weight) / std::pow(byOp[op].size() + 1, 2);
-  auto ranked = sum.takeVector();
-  llvm::stable_sort(ranked,
-                    [](auto &a, auto &b) { return a.second > b.second; });
-  if (rank >= ranked.size())
-    return std::nullopt;
-  return PassStep{PassCatalog::get().passes()[ranked[rank].first].name, {}, {}};
 }
 
 bool PipelineMutator::canRunOn(size_t pass, Operation *op) {
@@ -192,7 +212,28 @@ void PipelineMutator::fit(Pipeline &pipeline, ModuleOp module,
     if (PassStep step = newStep(subject, random); !isUnfit(step))
       steps.push_back(std::move(step));
   for (const PassStep &step : steps)
-    context.scores.use(passes[*catalog.indexOf(step.name)].arm);
+    charge(step);
+}
+
+void PipelineMutator::charge(const PassStep &step) {
+  context.scores.use(passes[*PassCatalog::get().indexOf(step.name)].arm);
+}
+
+std::optional<PassStep> PipelineMutator::otherStep(ModuleOp module,
+                                                   OperationName subject,
+                                                   ArrayRef<PassStep> tried,
+                                                   Random &random) {
+  for (int attempt = 0; attempt < 3 && !all.empty(); ++attempt) {
+    PassStep step = newStep(subject, random);
+    place(step, module, random);
+    Pairing pairing =
+        pairingOf(subject, *PassCatalog::get().indexOf(step.name));
+    if (!step.nest.empty() && !llvm::is_contained(tried, step) &&
+        step.name != kScriptPass &&
+        random.fraction() * (pairing.tried + 1) < pairing.useful + 1)
+      return step;
+  }
+  return std::nullopt;
 }
 
 void PipelineMutator::mutate(Pipeline &pipeline, ModuleOp module,

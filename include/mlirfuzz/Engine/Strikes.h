@@ -1,0 +1,56 @@
+// Some parents have a fault that most of their mutants keep. This finds them,
+// so that the time goes to others.
+
+#ifndef MLIRFUZZ_ENGINE_STRIKES_H
+#define MLIRFUZZ_ENGINE_STRIKES_H
+
+#include "mlirfuzz/Support/Random.h"
+#include "mlirfuzz/Support/Shared.h"
+
+#include "llvm/Support/xxhash.h"
+
+#include <array>
+
+namespace mlirfuzz {
+
+/// The counts are shared with forked processes.
+class Strikes {
+public:
+  /// Refuses `parent` with a chance that grows with the share of its mutants
+  /// that have had a known fault.
+  bool allows(StringRef parent, Random &random) const {
+    Record record = table->records[slotOf(parent)];
+    double share = (record.runs - record.strikes + 0.5) / (record.runs + 0.5);
+    return random.fraction() < share * share * share;
+  }
+
+  /// Says whose mutants run from now on.
+  void setParent(StringRef parent) { table->current = slotOf(parent); }
+
+  void count(bool isKnownFault) {
+    Record &record = table->records[table->current];
+    if (record.runs == UINT8_MAX)
+      record = {UINT8_MAX / 2, static_cast<uint8_t>(record.strikes / 2)};
+    ++record.runs;
+    record.strikes += isKnownFault;
+  }
+
+private:
+  static constexpr size_t kSlots = 1 << 20;
+  static size_t slotOf(StringRef parent) {
+    return llvm::xxh3_64bits(parent) % kSlots;
+  }
+
+  struct Record {
+    uint8_t runs, strikes;
+  };
+  struct Table {
+    std::array<Record, kSlots> records;
+    size_t current;
+  };
+  Shared<Table> table;
+};
+
+} // namespace mlirfuzz
+
+#endif // MLIRFUZZ_ENGINE_STRIKES_H

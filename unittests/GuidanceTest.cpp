@@ -1,0 +1,200 @@
+// What a run tells the fuzzer, and what the fuzzer makes of that.
+
+#include "Surroundings.h"
+
+#include "mlirfuzz/Engine/Guide.h"
+#include "mlirfuzz/Engine/Strikes.h"
+#include "mlirfuzz/Mutate/IR/Scripts.h"
+
+#include "gmock/gmock.h"
+
+using namespace mlirfuzz;
+using testing::HasSubstr;
+
+static auto inputOf(StringRef text) {
+  return std::make_shared<Frontier::Parent>(text.str());
+}
+
+/// How many of 1,000 picks are `input`.
+static int picksOf(const Frontier &frontier, StringRef input) {
+  Random random(1);
+  return llvm::count_if(llvm::seq(1000), [&](int) {
+    return frontier.pick(random)->input == input;
+  });
+}
+
+TEST(Frontier, PicksForTheRarestFeature) {
+  Frontier frontier(2);
+  Random random(1);
+  EXPECT_FALSE(frontier.pick(random));
+
+  auto common = inputOf("common"), rare = inputOf("rare");
+  for (uint32_t count = 0; count < 10; ++count)
+    EXPECT_EQ(frontier.count(0, common), count);
+  frontier.count(1, rare);
+  EXPECT_GT(picksOf(frontier, "rare"), 950);
+
+  // A parent that has had its time gives way, even if its feature stays rare.
+  rare->seconds = 1;
+  EXPECT_GT(picksOf(frontier, "common"), 950);
+  frontier.ignore(0);
+  EXPECT_GT(picksOf(frontier, "rare"), 950);
+}
+
+TEST(Frontier, KeepsTheShortestInput) {
+  Frontier frontier(1);
+  for (StringRef input : {"long", "x", "longer"})
+    frontier.count(0, inputOf(input));
+  EXPECT_EQ(picksOf(frontier, "x"), 1000);
+}
+
+TEST(Strikes, RefuseOnlyTheParentThatKeepsFailing) {
+  Strikes strikes;
+  for (StringRef parent : {"bad", "good"}) {
+    strikes.setParent(parent);
+    for (int run = 0; run < 300; ++run)
+      strikes.count(parent == "bad");
+  }
+  Random random(1);
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    EXPECT_FALSE(strikes.allows("bad", random));
+    EXPECT_TRUE(strikes.allows("good", random));
+    EXPECT_TRUE(strikes.allows("new", random));
+  }
+}
+
+static constexpr llvm::StringLiteral kLoop = R"(func.func @f(%n: index) {
+  affine.for %i = 0 to %n {
+    func.call @f(%i) : (index) -> ()
+  }
+  return
+}
+)";
+
+static const Target kPasses{"passes", Format::Text, std::nullopt, true,
+                            makeIRAndPipelineMutator};
+
+static RunResult run(Runner &runner, StringRef flags, StringRef body = kLoop) {
+  return runner.run(("// RUN: mlir-opt %s " + flags + "\n" + body).str());
+}
+
+TEST(Runner, SaysWhatThePassesHaveDone) {
+  Runner runner(kPasses);
+  RunResult lowered = run(runner, "-lower-affine");
+  EXPECT_TRUE(lowered.reaction.touched->contains("affine.for"));
+  EXPECT_FALSE(lowered.reaction.touched->contains("func.return"));
+  EXPECT_TRUE(lowered.reaction.made.contains("scf.for"));
+  EXPECT_FALSE(lowered.reaction.made.contains("func.call"));
+  EXPECT_FALSE(lowered.matches.empty());
+
+  RunResult unchanged = run(runner, "-convert-scf-to-cf");
+  EXPECT_EQ(unchanged.stage, Stage::Done);
+  EXPECT_TRUE(unchanged.reaction.made.hashes().empty());
+  EXPECT_TRUE(unchanged.matches.empty());
+}
+
+TEST(Runner, GoesOnOnlyFromTheSameBodyAndPasses) {
+  Runner runner(kPasses);
+  StringRef both = "-lower-affine -convert-scf-to-cf";
+  run(runner, "-lower-affine");
+  RunResult chained = run(runner, both);
+  EXPECT_TRUE(chained.reaction.made.contains("cf.br"));
+  // The first pass has not run again.
+  EXPECT_FALSE(chained.reaction.touched->contains("affine.for"));
+
+  run(runner, "-lower-affine");
+  EXPECT_FALSE(
+      run(runner, "-cse -convert-scf-to-cf").reaction.made.contains("cf.br"));
+  run(runner, "-lower-affine");
+  EXPECT_FALSE(run(runner, both, "module {}").reaction.made.contains("cf.br"));
+  run(runner, "-lower-affine");
+  EXPECT_EQ(run(runner, both, "no IR").stage, Stage::Parse);
+}
+
+TEST(Guide, PicksCrashesAndTheSeedsOfWhatIsRare) {
+  for (bool usesCoverage : {true, false}) {
+    Scoreboard scores;
+    Guide guide(kPasses, scores, usesCoverage);
+    Seed seed{{Format::Text, {}, "seed\n"}};
+    StringRef mutant = "// RUN: mlir-opt %s -cse\nmutant\n";
+    EXPECT_EQ(guide.learn(mutant, &seed, {.matches = {7}}, 0), usesCoverage);
+    EXPECT_TRUE(guide.learn("crash", &seed, {.type = RunResult::Crash}, 0));
+
+    Random random(1);
+    std::set<std::string> picked, wanted = {"", "crash"};
+    for (int count = 0; count < 100; ++count)
+      picked.emplace(guide.pick(random));
+    if (usesCoverage)
+      wanted.insert("// RUN: mlir-opt %s -cse\nseed\n");
+    EXPECT_EQ(picked, wanted);
+  }
+}
+
+TEST(FollowUps, KeepTheBodyAndChooseAPassForWhatWasMade) {
+  Surroundings around(
+      {{"-lower-affine", kLoop}},
+      {{"lower-affine", "convert-scf-to-cf", "cse"}, {"index"}});
+  struct Following : Service {
+    std::unique_ptr<Mutator> mutator;
+    /// The passes of a follow-up, if its body is that of its mutant.
+    std::string follow(const Case &parent, uint64_t seed) {
+      Random random(seed);
+      std::optional<Case> mutant = mutator->mutate(parent, random);
+      Reaction reaction;
+      reaction.made.insert("scf.for");
+      std::optional<Case> next = mutator->followUp(reaction, random);
+      return !next                        ? ""
+             : next->body == mutant->body ? next->pipeline.textualPipeline()
+                                          : "another body";
+    }
+  } following;
+  following.mutator = makeIRAndPipelineMutator(around.context);
+  Sandbox<Following> sandbox({}, [&]() -> Following & { return following; });
+
+  std::set<std::string> seen;
+  for (uint64_t seed = 0; seed < 300; ++seed)
+    seen.insert(
+        sandbox
+            .call(10, &Following::follow, around.seeds.all()[0].testCase, seed)
+            .answer.value_or(""));
+  EXPECT_THAT(seen, testing::IsSupersetOf(
+                        {"", "builtin.module(cse)",
+                         "builtin.module(lower-affine,convert-scf-to-cf)"}));
+  EXPECT_FALSE(seen.contains("another body"));
+}
+
+TEST(Scripts, LookForTheOpsOfTheirNewPayload) {
+  StringRef donor = R"(func.func @g() {
+  affine.parallel (%i) = (0) to (4) {
+  }
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %0 = transform.structured.match ops{["affine.parallel", "func.func", "scf.for"]} in %root
+        : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+})";
+  Surroundings around({{"-transform-interpreter", donor}, {"-cse", kLoop}}, {});
+  Scripts scripts(around.context);
+  Vocabulary vocabulary(around.workspace.context());
+  Random random(1);
+  mlir::OperationName loop("affine.for", &around.workspace.context());
+  const Seed *seed = nullptr;
+  for (int attempt = 0; attempt < 20 && !seed; ++attempt)
+    seed = scripts.pickFor(loop, random);
+  ASSERT_EQ(seed, &around.seeds.all()[0]);
+
+  OwnedOp module = around.workspace.parse(kLoop);
+  // The second script takes the place of the first.
+  for (int round = 0; round < 2; ++round) {
+    Editor editor(cast<mlir::ModuleOp>(*module), random, vocabulary,
+                  around.context);
+    ASSERT_TRUE(scripts.lend(*seed, loop, editor));
+  }
+  std::string text = printCustom(*module);
+  EXPECT_THAT(text,
+              HasSubstr(R"(ops{["affine.for", "func.func", "scf.for"]})"));
+  EXPECT_EQ(StringRef(text).count("__transform_main"), 1U);
+}
