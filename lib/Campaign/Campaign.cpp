@@ -140,13 +140,13 @@ Error Supervisor::fuzz(pid_t triage) {
     return *phase == Phase::Fuzzing && now() < end && !hasEnded(triage);
   };
   // A fault is of no use before it is replayed. So triage gets a core of its
-  // own while it has more to do than it could in the end. A short run would
-  // gain too little for that, and one with a baseline waits for its queue
-  // anyway.
+  // own while it has more to do than it could in the end. A run with a
+  // baseline waits for its queue anyway.
   double mostQueued = std::clamp(
       options.secondsToFinish() * kShareOfReplays * options.jobs, 60., 300.);
   while (goesOn()) {
-    bool sparesCore = !triageOptions.baseline && options.jobs >= coreCount() &&
+    bool sparesCore = !triageOptions.baseline &&
+                      options.jobs >= std::max(2U, coreCount()) &&
                       secondsQueued(folder) > mostQueued;
     if (Error error = workers.schedule(
             options.settings.aim.empty() ? yields : nearness, sparesCore))

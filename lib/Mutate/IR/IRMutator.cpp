@@ -160,10 +160,10 @@ std::optional<Case> IRMutator::lowerOnce(const Case &parent, size_t maxOps) {
   ModuleOp input = workspace.load(parent.body);
   if (!input)
     return std::nullopt;
-  inPasses = parent;
+
   execute(workspace, parent,
           {.input = input, .print = false, .afterPasses = keep});
-  inPasses.reset();
+
   if (!output || parent.pipeline.has(Pipeline::NoVerifyEach))
     return std::nullopt;
   Case result{Format::Text, {{}, parent.pipeline.flags}, ""};
@@ -187,8 +187,7 @@ OperationName IRMutator::pickSubject(ModuleOp module, Random &random) {
 std::optional<Case> IRMutator::salvage() {
   if (armInVerifier)
     context.scores.use(*std::exchange(armInVerifier, {}));
-  if (inPasses)
-    return std::exchange(inPasses, {});
+
   if (StringRef text = vocabulary.takeTextInParser(); !text.empty())
     return Case{Format::Text, {{}, flags}, ("#alias = " + text + "\n").str()};
   Operation *module = std::exchange(context.inVerifier, nullptr);

@@ -61,8 +61,7 @@ private:
     size_t count;
   };
   Shared<Suspects> suspects;
-  /// The case that lowerOnce() is running.
-  std::optional<Case> inPasses;
+
   /// The strategy whose edit is being verified.
   std::optional<Scoreboard::Arm> armInVerifier;
   StrategySet<Editor> strategies;
