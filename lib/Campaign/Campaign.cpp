@@ -144,10 +144,11 @@ Error Supervisor::fuzz(pid_t triage) {
   // baseline waits for its queue anyway.
   double mostQueued = std::clamp(
       options.secondsToFinish() * kShareOfReplays * options.jobs, 60., 300.);
-  while (goesOn()) {
-    bool sparesCore = !triageOptions.baseline &&
-                      options.jobs >= std::max(2U, coreCount()) &&
-                      secondsQueued(folder) > mostQueued;
+  for (bool sparesCore = false; goesOn();) {
+    // The only worker gets every other turn at least.
+    sparesCore = !triageOptions.baseline && options.jobs >= coreCount() &&
+                 (options.jobs > 1 || !sparesCore) &&
+                 secondsQueued(folder) > mostQueued;
     if (Error error = workers.schedule(
             options.settings.aim.empty() ? yields : nearness, sparesCore))
       return error;
