@@ -2,9 +2,9 @@
 
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Case/Tokens.h"
+#include "mlirfuzz/Case/TransformScript.h"
 #include "mlirfuzz/Mutate/IR/Scaffolding.h"
 
-#include "mlirfuzz/Case/TransformScript.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;

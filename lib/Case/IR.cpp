@@ -1,11 +1,11 @@
 #include "mlirfuzz/Case/IR.h"
 
+#include "mlirfuzz/Case/TransformScript.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Parser/Parser.h"
-#include "mlirfuzz/Case/TransformScript.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;

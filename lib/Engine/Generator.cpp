@@ -2,16 +2,16 @@
 
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Engine/Seeds.h"
+#include "mlirfuzz/Engine/Strikes.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Internals/OpDefinitions.h"
+#include "mlirfuzz/Runtime/QuickHeap.h"
 #include "mlirfuzz/Support/Installation.h"
 
-#include "mlirfuzz/Runtime/QuickHeap.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <sys/time.h>
 
-#include "mlirfuzz/Engine/Strikes.h"
 namespace mlirfuzz {
 
 /// One input in this many is a harvested seed, until all have run. They are
@@ -96,9 +96,8 @@ public:
 
 private:
   static Random begin(uint64_t randomSeed) {
-    // A use after free that the verifier gets away with here shows in the
-    // runner,
-    // or under the target `verifier`.
+    // Using freed blocks again at once is fastest. The verifier's uses after
+    // free that this hides are left to the target `verifier`.
     quickHeapDelay = 0;
     return Random(randomSeed);
   }
@@ -111,7 +110,6 @@ private:
   }
 
   const Target &target;
-
   Scoreboard &scores;
   Workspace workspace{Workspace::Mode::Reused};
   SeedPool seeds{workspace.context(), scores};

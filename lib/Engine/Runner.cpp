@@ -1,16 +1,16 @@
 #include "mlirfuzz/Engine/Runner.h"
 
+#include "mlirfuzz/Engine/PassWatch.h"
+#include "mlirfuzz/Engine/RecentIR.h"
 #include "mlirfuzz/Engine/Traits.h"
 #include "mlirfuzz/Execute/Execute.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
+#include "mlirfuzz/Runtime/QuickHeap.h"
 
-#include "mlirfuzz/Engine/PassWatch.h"
-#include "mlirfuzz/Engine/RecentIR.h"
 #include "llvm/Support/xxhash.h"
 
 #include <sanitizer/allocator_interface.h>
 
-#include "mlirfuzz/Runtime/QuickHeap.h"
 namespace mlirfuzz {
 
 /// Holding more freed memory back would push the rest out of the core's cache.

@@ -1,8 +1,9 @@
 #include "mlirfuzz/Execute/PassCatalog.h"
 
-#include "mlir/Pass/PassRegistry.h"
 #include "mlirfuzz/Case/Safety.h"
 #include "mlirfuzz/Execute/Project.h"
+
+#include "mlir/Pass/PassRegistry.h"
 
 namespace mlirfuzz {
 

@@ -1,11 +1,11 @@
 #include "mlirfuzz/Execute/Rewrites.h"
 
 #include "mlirfuzz/Internals/PrivateState.h"
+#include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Support/CppName.h"
 #include "mlirfuzz/Support/Text.h"
 
 #include "mlir/IR/OperationSupport.h"
-#include "mlirfuzz/Internals/Wording.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <map>

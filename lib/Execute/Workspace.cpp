@@ -1,16 +1,15 @@
 #include "mlirfuzz/Execute/Workspace.h"
 
-#include "PassGuard.h"
-
+#include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Execute/Project.h"
 #include "mlirfuzz/Fault/Probe.h"
 #include "mlirfuzz/Internals/PrivateState.h"
 #include "mlirfuzz/Internals/Versions.h"
 #include "mlirfuzz/Support/Installation.h"
 
+#include "PassGuard.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlirfuzz/Execute/PassCatalog.h"
 
 using namespace mlir;
 

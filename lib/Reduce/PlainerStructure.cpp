@@ -1,17 +1,18 @@
 // The oddities of how ops, blocks and passes are put together.
 
 #include "Plainer.h"
-#include "Reductions.h"
+
+#include "mlirfuzz/Case/TransformScript.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Internals/PrivateState.h"
 
+#include "Reductions.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlirfuzz/Case/TransformScript.h"
 
 using namespace mlir;
 

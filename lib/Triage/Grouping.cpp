@@ -3,12 +3,12 @@
 
 #include "mlirfuzz/Triage/Grouping.h"
 
-#include "mlirfuzz/Symbols/Frame.h"
-#include "mlirfuzz/Symbols/Source.h"
-
 #include "mlirfuzz/Internals/Wording.h"
 #include "mlirfuzz/Support/Text.h"
+#include "mlirfuzz/Symbols/Frame.h"
+#include "mlirfuzz/Symbols/Source.h"
 #include "mlirfuzz/Triage/Owners.h"
+
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/Path.h"
 

@@ -1,12 +1,12 @@
 // Strategies that change types, and carry the change so that the IR verifies.
 
 #include "mlirfuzz/Mutate/IR/Editor.h"
+#include "mlirfuzz/Mutate/IR/Mending.h"
 #include "mlirfuzz/Mutate/IR/Values.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "mlirfuzz/Mutate/IR/Mending.h"
 
 using namespace mlir;
 

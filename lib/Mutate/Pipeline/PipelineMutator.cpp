@@ -1,12 +1,12 @@
 #include "mlirfuzz/Mutate/PipelineMutator.h"
 
 #include "mlirfuzz/Case/Safety.h"
+#include "mlirfuzz/Case/TransformScript.h"
 #include "mlirfuzz/Execute/PassCatalog.h"
 #include "mlirfuzz/Internals/PrivateState.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlirfuzz/Case/TransformScript.h"
 
 #include <cmath>
 
