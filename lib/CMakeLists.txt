@@ -69,6 +69,8 @@ add_custom_target(mlirfuzz-layers ALL DEPENDS layers.stamp)
 add_library(MLIRFuzz INTERFACE)
 target_link_libraries(MLIRFuzz INTERFACE MLIRFuzzHarness)
 
+# The heap works in memory that ASan forbids, also where CXXFLAGS ask for ASan.
+set_source_files_properties(Runtime/QuickHeap.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 mlirfuzz_library(MLIRFuzzLibFuzzer OBJECT Harness/LibFuzzer.cpp Runtime/QuickHeap.cpp)
 mlirfuzz_library(MLIRFuzzAFL OBJECT Harness/AFL.cpp Runtime/QuickHeap.cpp)
 
