@@ -6,6 +6,7 @@
 
 #include "mlirfuzz/Support/Random.h"
 #include "mlirfuzz/Support/Shared.h"
+#include "mlirfuzz/Support/Tally.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -19,8 +20,8 @@ public:
   /// Refuses `parent` with a chance that grows with the share of its mutants
   /// that have had a known fault.
   bool allows(StringRef parent, Random &random) const {
-    Record record = table->records[slotOf(parent)];
-    double share = (record.runs - record.strikes + 0.5) / (record.runs + 0.5);
+    auto [runs, strikes] = table->records[slotOf(parent)];
+    double share = (runs - strikes + 0.5) / (runs + 0.5);
     return random.fraction() < share * share * share;
   }
 
@@ -28,11 +29,7 @@ public:
   void setParent(StringRef parent) { table->current = slotOf(parent); }
 
   void count(bool isKnownFault) {
-    Record &record = table->records[table->current];
-    if (record.runs == UINT8_MAX)
-      record = {UINT8_MAX / 2, static_cast<uint8_t>(record.strikes / 2)};
-    ++record.runs;
-    record.strikes += isKnownFault;
+    table->records[table->current].count(isKnownFault);
   }
 
 private:
@@ -41,11 +38,8 @@ private:
     return llvm::xxh3_64bits(parent) % kSlots;
   }
 
-  struct Record {
-    uint8_t runs, strikes;
-  };
   struct Table {
-    std::array<Record, kSlots> records;
+    std::array<Tally, kSlots> records;
     size_t current;
   };
   Shared<Table> table;

@@ -4,6 +4,7 @@
 #define MLIRFUZZ_MUTATE_PIPELINEMUTATOR_H
 
 #include "mlirfuzz/Mutate/Mutator.h"
+#include "mlirfuzz/Support/Tally.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -46,10 +47,7 @@ private:
   using Affinity = llvm::MapVector<size_t, double>;
 
   /// How often a pass has run for an op, and had a use for it.
-  struct Pairing {
-    uint8_t tried, useful;
-  };
-  Pairing &pairingOf(mlir::OperationName op, size_t pass);
+  Tally &pairingOf(mlir::OperationName op, size_t pass);
 
   PassStep newStep(mlir::OperationName subject, Random &random);
   void mutateOptions(PassStep &step, Random &random);
@@ -62,7 +60,7 @@ private:
   llvm::StringMap<Affinity> byDialect;
   Affinity general, all;
   /// By a hash of the op and the pass.
-  Shared<std::array<Pairing, 1 << 21>> pairings;
+  Shared<std::array<Tally, 1 << 21>> pairings;
 };
 
 } // namespace mlirfuzz

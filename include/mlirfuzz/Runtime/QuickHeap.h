@@ -1,4 +1,4 @@
-// A heap for a worker's sandboxes, which spend a quarter of their time in
+// A heap for a worker's sandboxes, which spend a sixth of their time in
 // AddressSanitizer's own.
 //
 // It marks its gaps and what is freed in ASan's shadow memory, so the checks in

@@ -27,7 +27,6 @@ IRMutator::IRMutator(MutationContext &context, bool keepValid,
     : context(context), workspace(context.workspace),
       vocabulary(workspace.context()), strategies(context.scores),
       keepValid(keepValid) {
-
   for (const Strategy<Editor> &strategy : irStrategies(keepValid))
     if (llvm::none_of(without, [&](StringRef start) {
           return strategy.name.starts_with(start);

@@ -119,19 +119,14 @@ void PipelineMutator::mutateOptions(PassStep &step, Random &random) {
   step.options.push_back(prefix + value);
 }
 
-PipelineMutator::Pairing &PipelineMutator::pairingOf(OperationName op,
-                                                     size_t pass) {
+Tally &PipelineMutator::pairingOf(OperationName op, size_t pass) {
   // The passes of one op lie side by side.
   return (*pairings)[(hash_value(op) + pass) % pairings->size()];
 }
 
 void PipelineMutator::learn(const PassStep &step, OperationName subject,
                             bool wasOfUse) {
-  Pairing &pairing = pairingOf(subject, *PassCatalog::get().indexOf(step.name));
-  if (pairing.tried == UINT8_MAX)
-    pairing = {UINT8_MAX / 2, static_cast<uint8_t>(pairing.useful / 2)};
-  ++pairing.tried;
-  pairing.useful += wasOfUse;
+  pairingOf(subject, *PassCatalog::get().indexOf(step.name)).count(wasOfUse);
 }
 
 PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
@@ -146,10 +141,10 @@ PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
   auto entries = affinity->getArrayRef();
   auto weightOf = [&](size_t at) {
     auto [pass, closeness] = entries[at];
-    Pairing pairing = pairingOf(subject, pass);
+    Tally pairing = pairingOf(subject, pass);
     // What the seeds pair often has been tested most, so it gains little.
-    return std::sqrt(std::sqrt(closeness)) * (pairing.useful + 0.4) /
-           (pairing.tried + 1) * context.scores.factor(passes[pass].arm);
+    return std::sqrt(std::sqrt(closeness)) * (pairing.hits + 0.4) /
+           (pairing.tries + 1) * context.scores.factor(passes[pass].arm);
   };
   size_t index = entries[random.weighted(entries.size(), weightOf)].first;
   PassStep step{PassCatalog::get().passes()[index].name, {}, {}};
@@ -226,11 +221,10 @@ std::optional<PassStep> PipelineMutator::otherStep(ModuleOp module,
   for (int attempt = 0; attempt < 3 && !all.empty(); ++attempt) {
     PassStep step = newStep(subject, random);
     place(step, module, random);
-    Pairing pairing =
-        pairingOf(subject, *PassCatalog::get().indexOf(step.name));
+    Tally pairing = pairingOf(subject, *PassCatalog::get().indexOf(step.name));
     if (!step.nest.empty() && !llvm::is_contained(tried, step) &&
         step.name != kScriptPass &&
-        random.fraction() * (pairing.tried + 1) < pairing.useful + 1)
+        random.fraction() * (pairing.tries + 1) < pairing.hits + 1)
       return step;
   }
   return std::nullopt;
