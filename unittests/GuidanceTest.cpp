@@ -6,6 +6,7 @@
 #include "mlirfuzz/Engine/Strikes.h"
 #include "mlirfuzz/Mutate/IR/Scripts.h"
 
+#include "mlirfuzz/Mutate/Prospects.h"
 #include "gmock/gmock.h"
 
 using namespace mlirfuzz;
@@ -37,8 +38,6 @@ TEST(Frontier, PicksForTheRarestFeature) {
   // A parent that has had its time gives way, even if its feature stays rare.
   rare->seconds = 1;
   EXPECT_GT(picksOf(frontier, "common"), 950);
-  frontier.ignore(0);
-  EXPECT_GT(picksOf(frontier, "rare"), 950);
 }
 
 TEST(Frontier, KeepsTheShortestInput) {
@@ -81,32 +80,29 @@ static RunResult run(Runner &runner, StringRef flags, StringRef body = kLoop) {
 TEST(Runner, SaysWhatThePassesHaveDone) {
   Runner runner(kPasses);
   RunResult lowered = run(runner, "-lower-affine");
-  EXPECT_TRUE(lowered.reaction.touched->contains("affine.for"));
-  EXPECT_FALSE(lowered.reaction.touched->contains("func.return"));
-  EXPECT_TRUE(lowered.reaction.made.contains("scf.for"));
-  EXPECT_FALSE(lowered.reaction.made.contains("func.call"));
+  EXPECT_TRUE(lowered.made.contains("scf.for"));
+  EXPECT_FALSE(lowered.made.contains("func.call"));
   EXPECT_FALSE(lowered.matches.empty());
 
   RunResult unchanged = run(runner, "-convert-scf-to-cf");
   EXPECT_EQ(unchanged.stage, Stage::Done);
-  EXPECT_TRUE(unchanged.reaction.made.hashes().empty());
+  EXPECT_TRUE(unchanged.made.hashes().empty());
   EXPECT_TRUE(unchanged.matches.empty());
 }
 
 TEST(Runner, GoesOnOnlyFromTheSameBodyAndPasses) {
   Runner runner(kPasses);
   StringRef both = "-lower-affine -convert-scf-to-cf";
-  run(runner, "-lower-affine");
+  uint32_t matchOfFirst = run(runner, "-lower-affine").matches.at(0);
   RunResult chained = run(runner, both);
-  EXPECT_TRUE(chained.reaction.made.contains("cf.br"));
-  // The first pass has not run again.
-  EXPECT_FALSE(chained.reaction.touched->contains("affine.for"));
+  EXPECT_TRUE(chained.made.contains("cf.br"));
+  // The first pass has not run again, so its patterns have not been tried.
+  EXPECT_THAT(chained.matches, testing::Not(testing::Contains(matchOfFirst)));
 
   run(runner, "-lower-affine");
-  EXPECT_FALSE(
-      run(runner, "-cse -convert-scf-to-cf").reaction.made.contains("cf.br"));
+  EXPECT_FALSE(run(runner, "-cse -convert-scf-to-cf").made.contains("cf.br"));
   run(runner, "-lower-affine");
-  EXPECT_FALSE(run(runner, both, "module {}").reaction.made.contains("cf.br"));
+  EXPECT_FALSE(run(runner, both, "module {}").made.contains("cf.br"));
   run(runner, "-lower-affine");
   EXPECT_EQ(run(runner, both, "no IR").stage, Stage::Parse);
 }
@@ -117,8 +113,15 @@ TEST(Guide, PicksCrashesAndTheSeedsOfWhatIsRare) {
     Guide guide(kPasses, scores, usesCoverage);
     Seed seed{{Format::Text, {}, "seed\n"}};
     StringRef mutant = "// RUN: mlir-opt %s -cse\nmutant\n";
-    EXPECT_EQ(guide.learn(mutant, &seed, {.matches = {7}}, 0), usesCoverage);
-    EXPECT_TRUE(guide.learn("crash", &seed, {.type = RunResult::Crash}, 0));
+    EXPECT_EQ(guide.learn(mutant, &seed, {.matches = {7}}, {}) > 0,
+              usesCoverage);
+    EXPECT_EQ(guide.learn(mutant, &seed, {.matches = {7}}, {}), 0);
+    EXPECT_GT(guide.learn("crash", &seed,
+                          {RunResult::Crash, {1, 0}, Stage::Pass}, {}),
+              1);
+    EXPECT_GT(guide.learn("invalid", &seed,
+                          {RunResult::Crash, {2, 0}, Stage::Verify}, {}),
+              1);
 
     Random random(1);
     std::set<std::string> picked, wanted = {"", "crash"};
@@ -128,6 +131,48 @@ TEST(Guide, PicksCrashesAndTheSeedsOfWhatIsRare) {
       wanted.insert("// RUN: mlir-opt %s -cse\nseed\n");
     EXPECT_EQ(picked, wanted);
   }
+}
+
+TEST(Prospects, PassFromAnOpToItsDialect) {
+  Workspace workspace(Workspace::Mode::Reused);
+  auto op = [&](StringRef name) {
+    return mlir::OperationName(name, &workspace.context());
+  };
+  Prospects prospects(workspace.context(), /*passCount=*/3, /*memory=*/60);
+  EXPECT_EQ(prospects.of(op("scf.for"), 0), 1);
+  for (int run = 0; run < 100; ++run) {
+    prospects.learn(op("scf.for"), 0, /*novelty=*/1, /*seconds=*/0.001);
+    prospects.learn(op("scf.if"), 0, 0, 0.001);
+    prospects.learn(op("arith.addi"), 0, 0, 0.001);
+    prospects.learn(op("scf.for"), 1, 0, 0.001);
+    prospects.learn(op("scf.for"), 2, 1, 0.01);
+  }
+  EXPECT_GT(prospects.of(op("scf.for"), 0), prospects.of(op("scf.while"), 0));
+  EXPECT_GT(prospects.of(op("scf.while"), 0), prospects.of(op("scf.if"), 0));
+  EXPECT_GT(prospects.of(op("scf.while"), 0),
+            2 * prospects.of(op("arith.subi"), 0));
+  // A slow pass promises less than a quick one that finds as much.
+  std::vector<double> all = prospects.ofAllPasses(op("scf.for"));
+  EXPECT_GT(all[0], 2 * all[2]);
+  EXPECT_GT(all[2], 2 * all[1]);
+}
+
+TEST(Editor, PicksTheOpsThatPromiseMost) {
+  Surroundings around({{"-cse", kLoop}}, {});
+  around.context.promiseOf = [](mlir::OperationName op) {
+    return op.getStringRef() == "func.call" ? 1000 : 1;
+  };
+  Vocabulary vocabulary(around.workspace.context());
+  Random random(1);
+  OwnedOp module = around.workspace.parse(kLoop);
+  Editor editor(cast<mlir::ModuleOp>(*module), random, vocabulary,
+                around.context);
+  EXPECT_GT(llvm::count_if(llvm::seq(100),
+                           [&](int) {
+                             return editor.pickOp()->getName().getStringRef() ==
+                                    "func.call";
+                           }),
+            95);
 }
 
 TEST(FollowUps, KeepTheBodyAndChooseAPassForWhatWasMade) {

@@ -95,6 +95,7 @@ public:
   Strikes strikes;
 
 private:
+  const Seed *pickSeed(Random &random);
   static Random begin(uint64_t randomSeed) {
     // Using freed blocks again at once is fastest. The verifier's uses after
     // free that this hides are left to the target `verifier`.
@@ -115,7 +116,7 @@ private:
   SeedPool seeds{workspace.context(), scores};
   MutationContext context;
   std::unique_ptr<Mutator> mutator;
-  Scoreboard::Arm sweepArm, seedArm, corpusArm;
+  Scoreboard::Arm sweepArm, seedArm, seedOfPassArm, corpusArm;
 
   struct SeedCounts {
     size_t swept, mutated;
@@ -130,6 +131,7 @@ Generator::Mutating::Mutating(const Target &target, const Settings &settings,
       context{workspace, seeds, scores, settings.focus},
       sweepArm(scores.add(Scoreboard::Strategy, "unmutated-seed")),
       seedArm(scores.add(Scoreboard::Strategy, "from-seed")),
+      seedOfPassArm(scores.add(Scoreboard::Strategy, "from-seed-of-pass")),
       corpusArm(scores.add(Scoreboard::Strategy, "from-corpus")) {
   if (target.pipeline) {
     context.focus = focusFor(target, settings.focus);
@@ -176,6 +178,25 @@ const Seed *Generator::Mutating::nextOfSweep(Random &random) {
   return sweep[counts->swept++];
 }
 
+const Seed *Generator::Mutating::pickSeed(Random &random) {
+  // Picking by op leaves out the passes that have few tests.
+  if (target.choosesPasses() &&
+      scores.prefers(seedOfPassArm, 0.5, seedArm, random))
+    if (const Seed *seed = seeds.pickByPass(random);
+        seed && strikes.allows(seed->testCase.body, random)) {
+      scores.use(seedOfPassArm);
+      return seed;
+    }
+  const Seed *seed = seeds.pick(random);
+  for (int attempt = 0;
+       attempt < 8 && seed && !strikes.allows(seed->testCase.body, random);
+       ++attempt)
+    seed = seeds.pick(random);
+  if (seed)
+    scores.use(seedArm);
+  return seed;
+}
+
 std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
   Random random = begin(randomSeed);
   // The engine keeps only what adds coverage. Seeds that add none, because they
@@ -187,14 +208,11 @@ std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
       scores.prefers(seedArm,
                      seedPrior(seeds.sweepOrder().size(), counts->mutated),
                      corpusArm, random);
-  const Seed *seed = wantsSeed ? seeds.pick(random) : nullptr;
-  for (int attempt = 0;
-       attempt < 8 && seed && !strikes.allows(seed->testCase.body, random);
-       ++attempt)
-    seed = seeds.pick(random);
+  const Seed *seed = wantsSeed ? pickSeed(random) : nullptr;
   counts->mutated += seed != nullptr;
   counts->seed = seed;
-  scores.use(seed ? seedArm : corpusArm);
+  if (!seed)
+    scores.use(corpusArm);
   Case chosen = seed ? seed->testCase : start.value_or(Case());
   strikes.setParent(chosen.body);
   return encode(mutator->mutate(chosen, random));
@@ -203,7 +221,7 @@ std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
 Generator::Generator(const Target &target, const Settings &settings,
                      const Aim *aim)
     : target(target), isStructured(settings.structured),
-      hasFeedback(settings.feedback),
+
       mutating(std::make_unique<Mutating>(target, settings, aim, scores)),
       steering(aim ? std::make_unique<Steering>(*aim, target,
                                                 mutating->getSeeds(), scores)
@@ -222,15 +240,13 @@ void Generator::learn(StringRef input, const RunResult &result,
   mutating->strikes.count(feedback.isKnownFault);
   // Engines also run inputs of their own.
   bool isLatest = llvm::xxh3_64bits(input) == latest->hash;
-  bool isRare =
-      guide && guide->learn(input, isLatest ? mutating->lastSeed() : nullptr,
-                            result, feedback.seconds);
-  if (!isLatest)
-    return;
-  latest->reaction = result.reaction;
-  latest->reaction.isRare = isRare;
-  if (!hasFeedback)
-    latest->reaction.touched.reset();
+  double novelty =
+      guide ? guide->learn(input, isLatest ? mutating->lastSeed() : nullptr,
+                           result, feedback)
+            : 0;
+  if (isLatest)
+    latest->reaction = {result.made, novelty,
+                        std::min(feedback.seconds, now() - latest->madeAt)};
 }
 
 static std::string bytesOf(const Reply<std::string> &reply) {
@@ -265,7 +281,7 @@ std::string Generator::next(StringRef parent, uint64_t randomSeed) {
                             : bytesOf(sandbox.call(seconds, &Mutating::next,
                                                    parent, random.bits()));
   }
-  *latest = {llvm::xxh3_64bits(input)};
+  *latest = {llvm::xxh3_64bits(input), now()};
   return input;
 }
 

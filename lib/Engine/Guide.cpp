@@ -6,24 +6,23 @@ namespace mlirfuzz {
 
 /// Matches and crashes are known by a hash, of which this many are told apart.
 static constexpr size_t kSlots = 1 << 21;
-/// A feature is rare until this many inputs have had it.
-static constexpr uint32_t kRareHits = 2;
+/// What a run has done, against a new edge. A crash foretells further crashes
+/// far better than coverage does.
+static constexpr double kNewCrash = 25, kSecondCrash = 2, kNewMatch = 0.2;
 /// A second that ends in a fault counts as this many against the parent.
 static constexpr double kCostOfFault = 4;
 
 Guide::Guide(const Target &target, Scoreboard &scores, bool usesCoverage)
     : target(target), scores(scores), usesCoverage(usesCoverage),
-      edges(coverageCounters().size()), matches(kSlots), crashes(kSlots) {
+      matches(kSlots), crashes(kSlots) {
   auto add = [&](const Frontier *frontier, double prior, StringRef name) {
     sources.push_back(
         {frontier, prior, scores.add(Scoreboard::Strategy, name)});
   };
-  add(nullptr, usesCoverage ? 3 : 7, "unguided");
-  add(&crashes, 2, "from-rare-crash");
-  if (!usesCoverage)
-    return;
-  add(&edges, 2, "from-rare-edge");
-  add(&matches, 2, "from-rare-match");
+  add(nullptr, usesCoverage ? 5 : 7, "unguided");
+  add(&crashes, 3, "from-rare-crash");
+  if (usesCoverage)
+    add(&matches, 2, "from-rare-match");
 }
 
 StringRef Guide::pick(Random &random) {
@@ -48,26 +47,30 @@ std::string Guide::parentFor(StringRef input, const Seed *seed) const {
   return target.encode(std::move(*testCase));
 }
 
-bool Guide::learn(StringRef input, const Seed *seed, const RunResult &result,
-                  double seconds) {
+double Guide::learn(StringRef input, const Seed *seed, const RunResult &result,
+                    const Feedback &feedback) {
   if (current)
-    current->seconds += seconds * (result.hasFault() ? kCostOfFault : 1);
-  for (uint32_t edge : result.edgesOfReading)
-    edges.ignore(edge);
-  if (result.type == RunResult::Crash)
-    return crashes.count(result.key.place % kSlots,
-                         std::make_shared<Frontier::Parent>(input.str())) <
-           kRareHits;
+    current->seconds +=
+        feedback.seconds * (result.hasFault() ? kCostOfFault : 1);
+  if (result.type == RunResult::Crash) {
+    // An input that crashes the verifier cannot be edited.
+    uint32_t before =
+        crashes.count(result.key.place % kSlots,
+                      result.stage >= Stage::Pass
+                          ? std::make_shared<Frontier::Parent>(input.str())
+                          : nullptr);
+    return before == 0 ? kNewCrash : before == 1 ? kSecondCrash : 0;
+  }
   if (result.hasFault() || !usesCoverage)
-    return false;
+    return 0;
 
-  auto parent = std::make_shared<Frontier::Parent>(parentFor(input, seed));
-  uint32_t least = kRareHits;
-  for (uint32_t match : result.matches)
-    least = std::min(least, matches.count(match % kSlots, parent));
-  for (Feature feature : result.features)
-    least = std::min(least, edges.count(edgeOf(feature), parent));
-  return least < kRareHits;
+  bool hasNewMatch = false;
+  if (!result.matches.empty()) {
+    auto parent = std::make_shared<Frontier::Parent>(parentFor(input, seed));
+    for (uint32_t match : result.matches)
+      hasNewMatch |= matches.count(match % kSlots, parent) == 0;
+  }
+  return feedback.isNewCoverage + kNewMatch * hasNewMatch;
 }
 
 } // namespace mlirfuzz

@@ -16,7 +16,7 @@ static constexpr size_t kMaxOpsOfChain = 48;
 
 PassWatch::PassWatch(Operation *input, RunResult &result)
     : result(result), before(censusOf(input)), fingerprint(input) {
-  result.reaction.touched.emplace();
+
   patternObserver = *this;
 }
 
@@ -34,7 +34,7 @@ void PassWatch::operator()(Operation &op, const tracing::Action &action) {
   if (!pattern.getRootKind() && !pattern.getRootInterfaceID() &&
       !pattern.getRootTraitID())
     return;
-  size_t known = seen.size();
+
   llvm::hash_code place =
       llvm::hash_combine(pattern.getDebugName().data(), op.getName());
   forEachTypeTrait(&op, [&](uint64_t trait) {
@@ -43,26 +43,19 @@ void PassWatch::operator()(Operation &op, const tracing::Action &action) {
     if (seen.insert(hash).second)
       result.matches.push_back(hash);
   });
-  if (seen.size() > known)
-    result.reaction.touched->insert(op.getName().getStringRef());
 }
 
 bool PassWatch::compareWith(Operation *output) {
-  if (OperationFingerPrint(output) == fingerprint)
+  if (OperationFingerPrint(output) == fingerprint ||
+      countOps(output) > kMaxOpsOfChain)
     return false;
   Census after = censusOf(output);
-  Reaction &reaction = result.reaction;
-  for (auto [name, count] : before)
-    if (after.lookup(name) < count)
-      reaction.touched->insert(name.getStringRef());
-  if (countOps(output) > kMaxOpsOfChain)
-    return false;
   for (auto [name, count] : after)
     if (before.lookup(name) < count)
-      reaction.made.insert(name.getStringRef());
-  if (reaction.made.hashes().empty())
-    for (OperationName name : llvm::make_first_range(after))
-      reaction.made.insert(name.getStringRef());
+      result.made.insert(name.getStringRef());
+  if (result.made.hashes().empty())
+    for (OperationName name : after.keys())
+      result.made.insert(name.getStringRef());
   return true;
 }
 

@@ -19,10 +19,8 @@ static constexpr size_t kHeapDelay = 1 << 20;
 /// The part that runs in the sandbox.
 class Runner::Running : public Service {
 public:
-  Running(const Target &target, const Aim *aim, SharedSet &audited,
-          SharedSet &edgesOfReading)
-      : target(target), aim(aim), audited(audited),
-        edgesOfReading(edgesOfReading) {
+  Running(const Target &target, const Aim *aim, SharedSet &audited)
+      : target(target), aim(aim), audited(audited) {
     // What is made on first use would be made again after each crash.
     PassCatalog::get();
     // The slowest of that are a translation's dialects and the canonicalizer's
@@ -49,7 +47,7 @@ private:
 
   const Target &target;
   const Aim *aim;
-  SharedSet &audited, &edgesOfReading;
+  SharedSet &audited;
   std::vector<Feature> setUp;
   Workspace workspace{Workspace::Mode::Reused};
   RecentIR recent;
@@ -78,6 +76,15 @@ bool Runner::Running::bringsUndeclaredDialect(const PassStep &step,
   return found;
 }
 
+static void describe(const Fault &fault, RunResult &result) {
+  result.type =
+      fault.isWrongCode() ? RunResult::WrongCode : RunResult::BrokenPromise;
+  result.key = {llvm::xxh3_64bits(fault.isWrongCode()
+                                      ? fault.blame.culprit
+                                      : fault.failure.generalMessage),
+                llvm::xxh3_64bits(fault.signature)};
+}
+
 RunResult Runner::Running::run(StringRef input) {
   quickHeapDelay = kHeapDelay;
   RunResult result;
@@ -88,8 +95,8 @@ RunResult Runner::Running::run(StringRef input) {
   std::vector<PassStep> steps = testCase->pipeline.steps;
   if (start)
     testCase->pipeline.steps = ArrayRef(steps).drop_front(start->steps.size());
-  bool watches = target.choosesPasses() && !aim,
-       wereCountersClear = std::exchange(areCountersClear, false);
+  // Going through all counters takes as long as a small pass.
+  bool skipsClearing = std::exchange(areCountersClear, false) && start;
 
   Dialects before;
   std::optional<PassWatch> watch;
@@ -102,16 +109,10 @@ RunResult Runner::Running::run(StringRef input) {
       return;
     if (!target.pipeline)
       recent.add(*testCase, {}, root);
-    if (watches)
+    if (target.choosesPasses() && !aim)
       watch.emplace(root, result);
-    // Going through all counters takes as long as a small pass.
-    if (watches && wereCountersClear && !start) {
-      for (Feature feature : takeFeatures())
-        if (edgesOfReading.insert(edgeOf(feature)))
-          result.edgesOfReading.push_back(edgeOf(feature));
-    } else if (!wereCountersClear || !start) {
+    if (!skipsClearing)
       llvm::fill(coverageCounters(), 0);
-    }
     watchReturnedFrames(true);
   };
   auto afterPasses = [&](mlir::Operation *root) {
@@ -134,14 +135,8 @@ RunResult Runner::Running::run(StringRef input) {
   result.wasCompared = outcome.results.agreements ||
                        (outcome.fault && outcome.fault->isWrongCode());
   result.stage = outcome.stage;
-  if (const std::optional<Fault> &fault = outcome.fault) {
-    result.type =
-        fault->isWrongCode() ? RunResult::WrongCode : RunResult::BrokenPromise;
-    result.key = {llvm::xxh3_64bits(fault->isWrongCode()
-                                        ? fault->blame.culprit
-                                        : fault->failure.generalMessage),
-                  llvm::xxh3_64bits(fault->signature)};
-  }
+  if (outcome.fault)
+    describe(*outcome.fault, result);
   if (outcome.fault ? aim != nullptr
                     : !target.passesUnderTest || outcome.stage >= Stage::Pass) {
     result.features = takeFeatures();
@@ -179,8 +174,7 @@ Runner::Runner(const Target &target, const Aim *aim)
     : target(target), aim(aim),
       sandbox({aim ? CrashDetail::Salvage : CrashDetail::Key},
               [this]() -> Running & {
-                return *new Running(this->target, this->aim, *audited,
-                                    *edgesOfReading);
+                return *new Running(this->target, this->aim, *audited);
               }) {}
 
 std::vector<Feature> Runner::featuresOfSetUp() {
@@ -195,6 +189,7 @@ static RunResult resultOf(Reply<RunResult> reply) {
     return {.type = reply.crash->cause == Crash::Hang ? RunResult::Slow
                                                       : RunResult::Crash,
             .key = reply.crash->key(),
+            .stage = reply.crash->probe.getStage(),
             .features =
                 reply.salvaged.empty()
                     ? std::vector<Feature>()

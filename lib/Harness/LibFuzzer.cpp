@@ -10,6 +10,7 @@
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Triage/Known.h"
 
+#include "mlirfuzz/Runtime/QuickHeap.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <unistd.h>
@@ -106,6 +107,8 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   // The runner sets itself up while the generator loads its seeds.
   Runner &runner = harness->runner();
   worker = new Worker(harness->generator(), runner, harness->settings);
+  // This process runs no MLIR, so it needs no freed memory held back.
+  quickHeapDelay = 0;
   atexit([] { worker->publish(); });
   __real___sanitizer_cov_8bit_counters_init(worker->counters().begin(),
                                             worker->counters().end());

@@ -21,16 +21,16 @@ Scoreboard::Arm Scoreboard::add(Group group, StringRef name, bool isEdit) {
 
 double Scoreboard::factor(Arm arm) const {
   const Row &row = counts->rows[arm], &total = counts->totals[arms[arm].first];
-  if (total.recentReward <= 0 || total.recentSeconds <= 0)
-    return 1;
-  double rate = total.recentReward / total.recentSeconds;
-  double own = (row.recentReward + rate * kPriorSeconds) /
-               (row.recentSeconds + kPriorSeconds);
+  double seconds = row.recentSeconds + kPriorSeconds, yield = 1;
+  if (total.recentReward > 0 && total.recentSeconds > 0) {
+    double rate = total.recentReward / total.recentSeconds;
+    // No arm is ever shut out: what it yields changes as the corpus grows.
+    yield = std::clamp((row.recentReward / rate + kPriorSeconds) / seconds,
+                       0.05, 5.0);
+  }
   // An arm that keeps running into known faults has little left to find.
-  double lost = row.recentSecondsLost / (row.recentSeconds + kPriorSeconds);
-  own /= 1 + 100 * lost * lost;
-  // No arm is ever shut out: what it yields changes as the corpus grows.
-  return std::clamp(own / rate, 0.05, 5.0);
+  double lost = row.recentSecondsLost / seconds;
+  return yield / (1 + 200 * lost * lost);
 }
 
 bool Scoreboard::prefers(Arm arm, double prior, Arm other,

@@ -5,6 +5,7 @@
 #include "mlirfuzz/Support/Files.h"
 
 #include "mlir/IR/Dialect.h"
+#include "llvm/Support/xxhash.h"
 
 #include <cmath>
 
@@ -92,6 +93,10 @@ void SeedPool::finish(const Focus &focus) {
       for (unsigned opcode : find(seed.testCase.body))
         if (auto &with = byOpcode[opcode]; with.empty() || with.back() != &seed)
           with.push_back(&seed);
+    if (focus.passes.empty() && focus.dialects.empty())
+      for (const PassStep &step : seed.testCase.pipeline.steps)
+        byStep[llvm::xxh3_64bits(step.name + step.optionText())].push_back(
+            &seed);
     if (isFocused)
       focused.push_back(&seed);
     if (!seed.isHarvested)
@@ -153,6 +158,10 @@ ArrayRef<OperationName> SeedPool::pickDialect(Random &random) {
 const Seed *SeedPool::pickWith(OperationName op, Random &random) const {
   auto found = byOp.find(op);
   return found == byOp.end() ? nullptr : random.pick(found->second);
+}
+
+const Seed *SeedPool::pickByPass(Random &random) const {
+  return byStep.empty() ? nullptr : random.pick(random.pick(byStep).second);
 }
 
 const Seed *SeedPool::pick(Random &random) {

@@ -1,7 +1,7 @@
 // The inputs that do what few others do, as parents for mutation.
 //
 // Most mutants run the same well-trodden code. This counts how many have had
-// each feature, such as an edge, and keeps the shortest input that has it. A
+// each feature, such as a crash, and keeps the shortest input that has it. A
 // parent is then picked for a feature with a low count. Its mutants raise that
 // count, so the effort spreads evenly over the features.
 
@@ -28,23 +28,21 @@ public:
   /// Features are numbers below `size`.
   explicit Frontier(size_t size) : hits(size) {}
 
-  /// Counts an input that has `feature`. Returns how many did before.
+  /// Counts an input that has `feature`, and returns how many did before.
+  /// `parent` is null if it is of no use as one.
   uint32_t count(uint32_t feature, const std::shared_ptr<Parent> &parent) {
     uint32_t before = hits[feature];
-    hits[feature] += before < kIgnored;
-    if (before < kCommon)
+    hits[feature] += before < UINT32_MAX;
+    if (before < kCommon && parent)
       offer(feature, parent);
     return before;
   }
-
-  /// From now on `feature` counts as the commonest of all.
-  void ignore(uint32_t feature) { hits[feature] = kIgnored; }
 
   /// Null if no input has had any feature.
   std::shared_ptr<Parent> pick(Random &random) const;
 
 private:
-  static constexpr uint32_t kCommon = 256, kIgnored = 1 << 30;
+  static constexpr uint32_t kCommon = 256;
 
   void offer(uint32_t feature, const std::shared_ptr<Parent> &parent);
 

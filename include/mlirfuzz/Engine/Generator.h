@@ -40,7 +40,7 @@ private:
   std::string vary(StringRef parent, bool shrinks, Random &random);
 
   const Target &target;
-  bool isStructured, hasFeedback;
+  bool isStructured;
   Scoreboard scores;
   std::unique_ptr<Mutating> mutating;
   std::unique_ptr<Steering> steering;
@@ -49,6 +49,7 @@ private:
   struct Latest {
     /// 0 if a seed has come since.
     uint64_t hash;
+    double madeAt;
     /// Empty unless a Runner has run it.
     Reaction reaction;
   };

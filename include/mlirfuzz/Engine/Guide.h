@@ -20,9 +20,9 @@ public:
   StringRef pick(Random &random);
 
   /// Takes note of a run of `input`, which may be a mutant of `seed`. Returns
-  /// whether it has done something rare.
-  bool learn(StringRef input, const Seed *seed, const RunResult &result,
-             double seconds);
+  /// its novelty; see Reaction.
+  double learn(StringRef input, const Seed *seed, const RunResult &result,
+               const Feedback &feedback);
 
 private:
   std::string parentFor(StringRef input, const Seed *seed) const;
@@ -30,7 +30,7 @@ private:
   const Target &target;
   Scoreboard &scores;
   bool usesCoverage;
-  Frontier edges, matches, crashes;
+  Frontier matches, crashes;
   struct Source {
     /// Null for the parents that are not the guide's.
     const Frontier *frontier;

@@ -27,7 +27,7 @@ struct RunResult {
   Type type = NoFault;
   /// With a fault: what tells it from others.
   FaultKey key{0, 0};
-  /// Without a fault: how far the input got.
+  /// How far the input got.
   Stage stage = Stage::Setup;
   /// Whether the input is worth running through audit().
   bool wantsAudit = false;
@@ -43,9 +43,8 @@ struct RunResult {
   /// The rest is for a target that chooses its passes. A match is a hash of a
   /// pattern, and of a trait of an op that it was tried on.
   std::vector<uint32_t> matches;
-  Reaction reaction;
-  /// The edges that reading an input has run for the first time.
-  std::vector<uint32_t> edgesOfReading;
+  /// See Reaction.
+  OpNames made;
 
   bool hasFault() const { return type != NoFault && type != Unknown; }
 
@@ -59,8 +58,7 @@ struct RunResult {
     visit("features", self.features);
     visit("traits", self.traits);
     visit("matches", self.matches);
-    visit("reaction", self.reaction);
-    visit("edges_of_reading", self.edgesOfReading);
+    visit("made", self.made);
   }
 };
 
@@ -85,7 +83,7 @@ private:
 
   /// The passes and dialects that have been audited.
   Shared<SharedSet> audited;
-  Shared<SharedSet> edgesOfReading;
+
   Sandbox<Running> sandbox;
 };
 

@@ -6,11 +6,11 @@
 
 #include "mlirfuzz/Support/Random.h"
 #include "mlirfuzz/Support/Shared.h"
-#include "mlirfuzz/Support/Tally.h"
 
 #include "llvm/Support/xxhash.h"
 
 #include <array>
+#include <cmath>
 
 namespace mlirfuzz {
 
@@ -22,14 +22,20 @@ public:
   bool allows(StringRef parent, Random &random) const {
     auto [runs, strikes] = table->records[slotOf(parent)];
     double share = (runs - strikes + 0.5) / (runs + 0.5);
-    return random.fraction() < share * share * share;
+    return random.fraction() < std::pow(share, 5);
   }
 
   /// Says whose mutants run from now on.
   void setParent(StringRef parent) { table->current = slotOf(parent); }
 
   void count(bool isKnownFault) {
-    table->records[table->current].count(isKnownFault);
+    auto &[runs, strikes] = table->records[table->current];
+    if (runs == UINT8_MAX) {
+      runs /= 2;
+      strikes /= 2;
+    }
+    ++runs;
+    strikes += isKnownFault;
   }
 
 private:
@@ -38,8 +44,11 @@ private:
     return llvm::xxh3_64bits(parent) % kSlots;
   }
 
+  struct Record {
+    uint8_t runs, strikes;
+  };
   struct Table {
-    std::array<Tally, kSlots> records;
+    std::array<Record, kSlots> records;
     size_t current;
   };
   Shared<Table> table;

@@ -22,6 +22,9 @@ struct MutationContext {
   /// The module of a mutator while the verifier works on it.
   mlir::Operation *inVerifier = nullptr;
   const Scaffolding *scaffolding = &Scaffolding::of({});
+  /// How much an edit to an op promises, against one to other ops.
+  std::function<double(mlir::OperationName)> promiseOf =
+      [](mlir::OperationName) { return 1.0; };
 };
 
 class Mutator {

@@ -4,7 +4,7 @@
 #define MLIRFUZZ_MUTATE_PIPELINEMUTATOR_H
 
 #include "mlirfuzz/Mutate/Mutator.h"
-#include "mlirfuzz/Support/Tally.h"
+#include "mlirfuzz/Mutate/Prospects.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -24,6 +24,7 @@ public:
            mlir::OperationName subject, Random &random);
 
   /// A step for `subject` that can run on `module`, and is none of `tried`.
+  /// None if the one that comes up promises less than a new mutant.
   std::optional<PassStep> otherStep(mlir::ModuleOp module,
                                     mlir::OperationName subject,
                                     ArrayRef<PassStep> tried, Random &random);
@@ -31,8 +32,11 @@ public:
   /// Charges the current mutant to the pass of `step`.
   void charge(const PassStep &step);
 
-  /// Takes note of whether the pass of `step` has had any use for `subject`.
-  void learn(const PassStep &step, mlir::OperationName subject, bool wasOfUse);
+  /// Takes note of a run of `step` that was chosen for `subject`.
+  void learn(const PassStep &step, mlir::OperationName subject,
+             const Reaction &reaction);
+  /// See Prospects::of().
+  double prospectOf(const PassStep &step, mlir::OperationName subject) const;
 
 private:
   struct PassFacts {
@@ -46,8 +50,9 @@ private:
   /// Indices into the catalog, and how often seeds pair them with something.
   using Affinity = llvm::MapVector<size_t, double>;
 
-  /// How often a pass has run for an op, and had a use for it.
-  Tally &pairingOf(mlir::OperationName op, size_t pass);
+  /// For each pass, the chance that it concerns `op`, as far as the seeds and
+  /// the names of the passes tell.
+  ArrayRef<float> chancesFor(mlir::OperationName op);
 
   PassStep newStep(mlir::OperationName subject, Random &random);
   void mutateOptions(PassStep &step, Random &random);
@@ -59,8 +64,8 @@ private:
   llvm::DenseMap<mlir::OperationName, Affinity> byOp;
   llvm::StringMap<Affinity> byDialect;
   Affinity general, all;
-  /// By a hash of the op and the pass.
-  Shared<std::array<Tally, 1 << 21>> pairings;
+  llvm::DenseMap<mlir::OperationName, std::vector<float>> chances;
+  Prospects prospects;
 };
 
 } // namespace mlirfuzz

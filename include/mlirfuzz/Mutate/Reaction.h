@@ -32,14 +32,14 @@ private:
 };
 
 struct Reaction {
-  /// The ops that a pattern was tried on, or that are gone. None if the
-  /// campaign has no feedback.
-  std::optional<OpNames> touched;
+
   /// The ops that the last pass has brought in. If it has changed the input
   /// without that, all that are left.
   OpNames made;
-  /// Whether the input has run code, or had a fault, that few others have.
-  bool isRare = false;
+  /// How much the input has done that few others have; 1 for a new edge.
+  double novelty = 0;
+  /// How long it has run.
+  double seconds = 0;
 };
 
 } // namespace mlirfuzz

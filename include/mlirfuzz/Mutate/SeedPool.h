@@ -48,6 +48,9 @@ public:
   /// A seed such that rare ops and opcodes get their turn; null if there is
   /// none.
   const Seed *pick(Random &random);
+  /// A seed such that each pass gets its turn, with each set of options that
+  /// the seeds have; null if there is a focus, or none has a pass.
+  const Seed *pickByPass(Random &random) const;
   /// A seed that has `op`; null if there is none.
   const Seed *pickWith(mlir::OperationName op, Random &random) const;
 
@@ -78,6 +81,7 @@ private:
   std::vector<DialectEntry> dialects;
   llvm::DenseMap<mlir::OperationName, std::vector<const Seed *>> byOp;
   SeedsByOpcode byOpcode;
+  llvm::MapVector<size_t, std::vector<const Seed *>> byStep;
 };
 
 } // namespace mlirfuzz

@@ -101,9 +101,9 @@ static bool borrowAttribute(Editor &editor) {
 
 IRStrategies attributeStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"attribute-change", 22, changeAttribute},
-      {"attribute-remove", 1, removeAttribute},
-      {"attribute-declared", 4, setDeclaredAttribute},
+      {"attribute-change", 26, changeAttribute},
+      {"attribute-remove", 3, removeAttribute},
+      {"attribute-declared", 7, setDeclaredAttribute},
       {"attribute-borrow", 3, borrowAttribute}};
   return table;
 }

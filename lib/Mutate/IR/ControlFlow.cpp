@@ -136,8 +136,8 @@ static bool makeUnreachable(Editor &editor) {
 
 IRStrategies controlFlowStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"block-split", 1.5, splitBlock},
-      {"block-add-edge", 1.5, addEdge},
+      {"block-split", 1, splitBlock},
+      {"block-add-edge", 1, addEdge},
       {"block-retarget", 2, retargetEdge},
       {"block-argument", 1, addBlockArgument},
       {"block-unreachable", 1, makeUnreachable}};

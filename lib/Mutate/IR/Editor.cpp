@@ -48,7 +48,8 @@ Operation *Editor::pickOp(function_ref<bool(Operation *)> suits) {
     bool inFocus = llvm::is_contained(focus.dialects,
                                       op->getName().getDialectNamespace()) ||
                    llvm::is_contained(focus.ops, op->getName().getStringRef());
-    return (isScaffolding(op) ? 1 : 5) * (inFocus ? 4 : 1);
+    return (isScaffolding(op) ? 1 : 5) * (inFocus ? 4 : 1) *
+           context.promiseOf(op->getName());
   });
   if (index == ops.size())
     return nullptr;

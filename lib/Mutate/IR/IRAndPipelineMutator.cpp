@@ -11,9 +11,11 @@ using namespace mlir;
 namespace mlirfuzz {
 
 /// A parent with no more ops is never cut down.
-static constexpr size_t kSmallParent = 14;
+static constexpr size_t kSmallParent = 11;
 /// Follow-ups add no pass to a longer pipeline.
 static constexpr size_t kMaxChain = 6;
+/// About what it takes to make one edit.
+static constexpr double kEditSeconds = 0.001;
 
 namespace {
 class IRAndPipelineMutator : public IRMutator {
@@ -21,9 +23,11 @@ public:
   explicit IRAndPipelineMutator(MutationContext &context)
       : IRMutator(context, /*keepValid=*/true), pipelines(context),
         scripts(context) {
-    // With its follow-ups, a mutant runs for as long as many edits take.
-    if (!context.focus.isAimed)
+    if (!context.focus.isAimed) {
+      // With its follow-ups, a mutant runs for as long as many edits take.
       furtherEdit = 0.8;
+      context.promiseOf = [this](OperationName op) { return promiseOf(op); };
+    }
     for (StringRef name :
          {"ir", "pipeline", "other-pass", "next-pass", "script"})
       arms.push_back(context.scores.add(Scoreboard::Strategy, name));
@@ -38,6 +42,8 @@ public:
 private:
   enum Move : uint8_t { ChangeIR, ChangePipeline, OtherPass, NextPass, Script };
 
+  double promiseOf(OperationName op) const;
+  void settleEdits();
   Case cutDown(const Case &parent, Random &random);
 
   bool tryOtherPass(ModuleOp module, Random &random);
@@ -52,21 +58,48 @@ private:
   llvm::DenseMap<uint64_t, OperationName> opsByHash;
   PipelineMutator pipelines;
   Scripts scripts;
+  /// What has come of editing each op, whatever the passes were.
+  Prospects edits{workspace.context(), /*passCount=*/1, /*memory=*/300};
+  /// The sums over all runs of the latest mutant.
+  double novelty = 0, seconds = 0;
+  /// The last step of the parent that is being edited.
+  std::optional<PassStep> stepOfParent;
   Scoreboard::Arm cutArm = context.scores.add(Scoreboard::Strategy, "cut-down");
   SmallVector<Scoreboard::Arm> arms;
 };
 } // namespace
 
+/// Faults cluster in some ops, and in some pairs of op and pass. And the more
+/// often an op has been edited, the less is left to find in it.
+double IRAndPipelineMutator::promiseOf(OperationName op) const {
+  return edits.of(op, 0) / std::sqrt(1 + edits.runsOf(op, 0) / 50) *
+         (stepOfParent ? pipelines.prospectOf(*stepOfParent, op) : 1);
+}
+
+/// Shares out what the latest mutant has done among the ops that were edited.
+void IRAndPipelineMutator::settleEdits() {
+  auto count = static_cast<double>(edited.size());
+  for (OperationName op : edited)
+    edits.learn(op, 0, novelty / count, kEditSeconds + seconds / count);
+  edited.clear();
+  novelty = seconds = 0;
+}
+
 /// The time of a run grows with all of its ops, but only the edited ones can do
 /// something new. So the larger a parent is, the likelier a part of it must do.
 Case IRAndPipelineMutator::cutDown(const Case &parent, Random &random) {
+  if (context.focus.isAimed)
+    return parent;
+  auto size = [&](const Case &part) { return countOps(open(part, random)); };
   // A long pipeline goes over the ops again and again.
-  size_t cost = countOps(open(parent, random)) *
-                std::max<size_t>(1, parent.pipeline.steps.size() / 2);
-  if (context.focus.isAimed || random.below(cost) < kSmallParent)
+  size_t rounds = std::max<size_t>(1, parent.pipeline.steps.size() / 2);
+  if (random.below(size(parent) * rounds) < kSmallParent)
     return parent;
   context.scores.use(cutArm);
-  return shrink(parent, random).value_or(parent);
+  Case part = shrink(parent, random).value_or(parent);
+  for (int again = 0; again < 2 && size(part) > 4 * kSmallParent; ++again)
+    part = shrink(part, random).value_or(part);
+  return part;
 }
 
 std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
@@ -77,11 +110,16 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
                              arms[ChangePipeline], random)
           ? ChangeIR
           : ChangePipeline;
+  settleEdits();
   subject.reset();
   last.reset();
+  stepOfParent.reset();
+  if (!parent.pipeline.steps.empty())
+    stepOfParent = parent.pipeline.steps.back();
   std::optional<Case> result;
   if (move == ChangeIR)
     result = IRMutator::mutate(cutDown(parent, random), random);
+
   if (!result) {
     move = ChangePipeline;
     if (open(parent, random).getBody()->empty())
@@ -107,7 +145,9 @@ std::optional<Case> IRAndPipelineMutator::mutate(const Case &parent,
 }
 
 bool IRAndPipelineMutator::tryOtherPass(ModuleOp module, Random &random) {
-  subjectOfStep = random.oneIn(2) ? *subject : pickSubject(module, random);
+  subjectOfStep = !edited.empty() && !random.oneIn(4)
+                      ? random.pick(edited)
+                      : pickSubject(module, random);
   std::optional<PassStep> step =
       pipelines.otherStep(module, *subjectOfStep, tried, random);
   if (step)
@@ -146,16 +186,16 @@ bool IRAndPipelineMutator::tryScript(ModuleOp module, Random &random) {
 
 std::optional<Case> IRAndPipelineMutator::followUp(const Reaction &reaction,
                                                    Random &random) {
+  novelty += reaction.novelty;
+  seconds += reaction.seconds;
   if (!last || last->pipeline.steps.empty() || context.focus.pipeline)
     return std::nullopt;
-  if (reaction.touched && subjectOfStep)
-    pipelines.learn(last->pipeline.steps.back(), *subjectOfStep,
-                    reaction.isRare || reaction.touched->contains(
-                                           subjectOfStep->getStringRef()));
+  if (subjectOfStep)
+    pipelines.learn(last->pipeline.steps.back(), *subjectOfStep, reaction);
 
   // The first stands for a new mutant.
   static constexpr Move moves[] = {ChangeIR, OtherPass, NextPass, Script};
-  double priors[] = {reaction.isRare ? 0.6 : 1, 3,
+  double priors[] = {reaction.novelty > 0 ? 0.6 : 1, 6,
                      reaction.made.hashes().empty() ? 0 : 1., 0.3};
   Move move = moves[random.weighted(std::size(moves), [&](size_t index) {
     return priors[index] * context.scores.factor(arms[moves[index]]);

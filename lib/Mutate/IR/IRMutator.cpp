@@ -91,6 +91,9 @@ OwnedOp IRMutator::edit(Operation *original, bool mustVerify, Random &random) {
     repair(editor);
     // If the verifier crashes, that is this strategy's find.
     armInVerifier = arm;
+    size_t editedBefore = edited.size();
+    if (editor.subject)
+      edited.push_back(*editor.subject);
     bool isFit = suits(editor.module);
     if (auto complaint = isFit && mustVerify ? editor.complaintAbout(*module)
                                              : std::nullopt) {
@@ -99,8 +102,10 @@ OwnedOp IRMutator::edit(Operation *original, bool mustVerify, Random &random) {
     armInVerifier.reset();
     if (keepValid)
       context.scores.countAttempt(*arm, isFit);
-    if (!isFit)
+    if (!isFit) {
+      edited.truncate(editedBefore);
       continue;
+    }
     context.scores.use(*arm);
     if (editor.subject)
       context.seeds.charge(*(subject = editor.subject));
@@ -119,12 +124,13 @@ std::optional<Case> IRMutator::mutate(const Case &parent, Random &random) {
     original = cast<ModuleOp>(*invalid);
 
   OwnedOp module;
+  edited.clear();
   for (bool isLast = false; !isLast;) {
     // Strategies rely on valid IR, so only the last edit may break it.
     isLast = invalid || random.fraction() >= furtherEdit;
-    if (OwnedOp edited = edit(module ? *module : original.getOperation(),
-                              keepValid || !isLast, random))
-      module = std::move(edited);
+    if (OwnedOp next = edit(module ? *module : original.getOperation(),
+                            keepValid || !isLast, random))
+      module = std::move(next);
   }
   if (!module)
     return std::nullopt;
@@ -186,6 +192,8 @@ OperationName IRMutator::pickSubject(ModuleOp module, Random &random) {
 std::optional<Case> IRMutator::salvage() {
   if (armInVerifier)
     context.scores.use(*std::exchange(armInVerifier, {}));
+  if (edited.size() > 1)
+    edited = {edited.back()};
 
   if (StringRef text = vocabulary.takeTextInParser(); !text.empty())
     return Case{Format::Text, {{}, flags}, ("#alias = " + text + "\n").str()};

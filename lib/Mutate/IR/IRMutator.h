@@ -48,6 +48,8 @@ protected:
   double furtherEdit = 0.6;
   /// The op that the last mutation was about.
   std::optional<mlir::OperationName> subject;
+  /// The ops of all its edits; after a crash, that of the one that crashed.
+  SmallVector<mlir::OperationName> edited;
 
 private:
   void learn(const Seed &seed);

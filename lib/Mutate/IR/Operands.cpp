@@ -158,15 +158,15 @@ static bool makeNumberDynamic(Editor &editor) {
 
 IRStrategies operandStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"operand-rewire", 6, replaceOperand<&Editor::existingValue>},
+      {"operand-rewire", 4, replaceOperand<&Editor::existingValue>},
       {"operand-constant", 10, replaceOperand<&Editor::newConstant>},
       {"operand-poison", 3, replaceOperand<&Editor::newPoison>},
       {"operand-argument", 2, replaceOperand<&Editor::newArgument>},
       {"operand-all-constant", 5, makeAllConstant},
       {"operand-for-number", 12, makeNumberDynamic},
       {"operand-swap", 3, swapOrRepeatOperand},
-      {"operand-other-type", 1, rewireToOtherType},
-      {"operand-list", 3, resizeOperandList}};
+      {"operand-other-type", 2, rewireToOtherType},
+      {"operand-list", 10, resizeOperandList}};
   return table;
 }
 

@@ -24,10 +24,17 @@ bool isolateOp(Editor &editor) {
   if (!kept)
     return false;
   double share = editor.random.pick({0.3, 0.6, 1.0, 1.0});
+  // Patterns match an op together with those that feed it.
+  llvm::SetVector<Operation *> sources;
+  sources.insert(kept);
+  for (size_t next = 0; next < sources.size(); ++next)
+    for (Value operand : sources[next]->getOperands())
+      if (operand.getDefiningOp() && editor.random.oneIn(next ? 3 : 2))
+        sources.insert(operand.getDefiningOp());
   // Inner ops come before the op that holds them, and users before their
   // values.
   for (Operation *op : llvm::reverse(editor.allOps())) {
-    if (op->isAncestor(kept) || isTerminator(op) ||
+    if (op->isAncestor(kept) || sources.contains(op) || isTerminator(op) ||
         (op->hasTrait<OpTrait::ConstantLike>()
              ? !op->use_empty()
              : editor.random.fraction() >= share) ||
@@ -184,11 +191,11 @@ static bool dropFunctionResult(Editor &editor) {
 
 IRStrategies opStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"op-erase", 4, eraseOp},
+      {"op-erase", 2, eraseOp},
       {"op-chain", 3, chainOp},
-      {"op-move", 3, moveOp},
-      {"op-rename", 4, renameOp},
-      {"op-graph-region", 1.5, moveToGraphRegion},
+      {"op-move", 1.5, moveOp},
+      {"op-rename", 7, renameOp},
+      {"op-graph-region", 1, moveToGraphRegion},
       {"op-unused", 1, dropFunctionResult}};
   return table;
 }

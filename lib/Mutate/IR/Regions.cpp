@@ -140,10 +140,10 @@ static bool addCarriedValue(Editor &editor) {
 
 IRStrategies regionStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"region-nest", 4, nestInRegion},
+      {"region-nest", 2.5, nestInRegion},
       {"region-inline", 1, inlineRegion},
       {"region-empty", 1, emptyRegion},
-      {"region-terminator", 1, replaceTerminator},
+      {"region-terminator", 2, replaceTerminator},
       {"region-carried-value", 1.5, addCarriedValue}};
   return table;
 }

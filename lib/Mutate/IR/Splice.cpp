@@ -154,15 +154,37 @@ static std::pair<Operation *, Value> findJoint(Editor &editor, Type type,
   return {};
 }
 
-// Patterns match an op together with the producers of its operands. These two
-// make new pairs.
+/// An op that a seed has as the source of the same operand of the same op.
+/// Tests pair the ops that patterns look for.
+static std::pair<Operation *, Value> findPartner(Editor &editor,
+                                                 OpOperand &operand) {
+  ArrayRef<Operation *> twins =
+      editor.vocabulary.instancesOf(operand.getOwner()->getName());
+  for (int attempt = 0; attempt < 6 && !twins.empty(); ++attempt) {
+    Operation *twin = editor.random.pick(twins);
+    if (operand.getOperandNumber() >= twin->getNumOperands())
+      continue;
+    Value value = twin->getOperand(operand.getOperandNumber());
+    Operation *source = value.getDefiningOp();
+    if (source && source->getNumOperands() && isMovable(source) &&
+        value.getType().getTypeID() == operand.get().getType().getTypeID())
+      return {source, value};
+  }
+  return {};
+}
 
+// Patterns match an op together with the producers of its operands. These make
+// new pairs.
+
+template <bool WantsPartner>
 static bool spliceProducer(Editor &editor) {
   OpOperand *operand = editor.pickOperand();
   if (!operand)
     return false;
   Type type = operand->get().getType();
-  auto [donor, joint] = findJoint(editor, type, /*asResult=*/true);
+  auto [donor, joint] = WantsPartner
+                            ? findPartner(editor, *operand)
+                            : findJoint(editor, type, /*asResult=*/true);
   if (!donor)
     return false;
   IRMapping given;
@@ -190,8 +212,9 @@ static bool spliceConsumer(Editor &editor) {
 IRStrategies spliceStrategies() {
   static constexpr Strategy<Editor> table[] = {
       {"splice", 6, spliceAnywhere},
-      {"splice-producer", 8, spliceProducer},
-      {"splice-consumer", 8, spliceConsumer}};
+      {"splice-producer", 6, spliceProducer<false>},
+      {"splice-partner", 10, spliceProducer<true>},
+      {"splice-consumer", 6, spliceConsumer}};
   return table;
 }
 

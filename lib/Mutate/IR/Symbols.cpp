@@ -110,7 +110,7 @@ static bool nestInModule(Editor &editor) {
 
 IRStrategies symbolStrategies() {
   static constexpr Strategy<Editor> table[] = {
-      {"symbol-visibility", 2, changeVisibility},
+      {"symbol-visibility", 1, changeVisibility},
       {"symbol-call", 2, addCall},
       {"symbol-declaration", 0.5, makeDeclaration},
       {"symbol-repeat", 0.3, repeatSymbol},

@@ -290,7 +290,7 @@ static bool synthesize(Editor &editor) {
 }
 
 IRStrategies synthesisStrategies() {
-  static constexpr Strategy<Editor> table[] = {{"synthesize", 6, synthesize}};
+  static constexpr Strategy<Editor> table[] = {{"synthesize", 4, synthesize}};
   return table;
 }
 

@@ -82,8 +82,9 @@ Type mapType(Type type, function_ref<Type(Type)> change) {
 
 Type otherElementType(Type like, Random &random, Vocabulary &vocabulary) {
   static constexpr llvm::StringLiteral integers[] = {
-      "i1", "i1", "i8", "i16", "i32", "i64",  "i64", "index", "index", "i0",
-      "i2", "i4", "i7", "i48", "i65", "i128", "ui8", "ui32",  "si8",   "si64"};
+      "i1",    "i1",    "i8",   "i16", "i32",  "i64", "i64",
+      "index", "index", "i0",   "i0",  "i2",   "i4",  "i7",
+      "i48",   "i65",   "i128", "ui8", "ui32", "si8", "si64"};
   static constexpr llvm::StringLiteral floats[] = {
       "f16",       "bf16",     "f32",      "f64",       "f64",
       "f80",       "f128",     "tf32",     "f8E5M2",    "f8E4M3FN",
@@ -94,7 +95,7 @@ Type otherElementType(Type like, Random &random, Vocabulary &vocabulary) {
       "tuple<>",      "tuple<i32, f32>", "memref<2xf32>", "() -> ()"};
   if (random.oneIn(12))
     return random.pick(vocabulary.types());
-  if (random.oneIn(10))
+  if (random.oneIn(5))
     return vocabulary.type(random.pick(others));
   bool isFloat = isa<FloatType>(like) != random.oneIn(5);
   return vocabulary.type(isFloat ? random.pick(floats) : random.pick(integers));
@@ -161,12 +162,13 @@ static void annotate(ShapedParts &parts, Random &random,
 static Type mutateShaped(ShapedParts parts, Random &random,
                          Vocabulary &vocabulary) {
   size_t rank = parts.shape.size();
-  switch (random.below(12)) {
+  switch (random.below(13)) {
   case 0:
   case 1:
     parts.element = otherElementType(parts.element, random, vocabulary);
     break;
   case 2:
+  case 9:
     parts.isRanked = !parts.isRanked;
     break;
   case 3:

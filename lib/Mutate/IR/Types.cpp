@@ -274,7 +274,7 @@ IRStrategies typeStrategies() {
       {"type-dimension", 10, changeDimensionEverywhere},
       {"type-shape", 6, changeShapeEverywhere},
       {"type-all-shaped", 8, changeAllShaped},
-      {"type-one-value", 8, changeOneValue},
+      {"type-one-value", 12, changeOneValue},
       {"type-along-uses", 7, changeAlongUses}};
   return table;
 }

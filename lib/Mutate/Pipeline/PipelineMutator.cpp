@@ -17,7 +17,10 @@ namespace mlirfuzz {
 /// Longer pipelines cost more and rarely reach what lowering chains do not.
 static constexpr size_t kMaxSteps = 3;
 
-PipelineMutator::PipelineMutator(MutationContext &context) : context(context) {
+PipelineMutator::PipelineMutator(MutationContext &context)
+    : context(context),
+      prospects(context.workspace.context(), PassCatalog::get().passes().size(),
+                /*memory=*/60) {
   const PassCatalog &catalog = PassCatalog::get();
 
   std::vector<StringRef> dialects =
@@ -119,34 +122,45 @@ void PipelineMutator::mutateOptions(PassStep &step, Random &random) {
   step.options.push_back(prefix + value);
 }
 
-Tally &PipelineMutator::pairingOf(OperationName op, size_t pass) {
-  // The passes of one op lie side by side.
-  return (*pairings)[(hash_value(op) + pass) % pairings->size()];
+void PipelineMutator::learn(const PassStep &step, OperationName subject,
+                            const Reaction &reaction) {
+  prospects.learn(subject, *PassCatalog::get().indexOf(step.name),
+                  reaction.novelty, reaction.seconds);
 }
 
-void PipelineMutator::learn(const PassStep &step, OperationName subject,
-                            bool wasOfUse) {
-  pairingOf(subject, *PassCatalog::get().indexOf(step.name)).count(wasOfUse);
+double PipelineMutator::prospectOf(const PassStep &step,
+                                   OperationName subject) const {
+  std::optional<size_t> pass = PassCatalog::get().indexOf(step.name);
+  return pass ? prospects.of(subject, *pass) : 1;
+}
+
+ArrayRef<float> PipelineMutator::chancesFor(OperationName op) {
+  auto [entry, isNew] = chances.try_emplace(op, passes.size());
+  if (!isNew)
+    return entry->second;
+  for (auto [affinity, share] : {std::pair(&byOp[op], 0.35),
+                                 {&byDialect[op.getDialectNamespace()], 0.3},
+                                 {&general, 0.3},
+                                 {&all, 0.05}}) {
+    // What the seeds pair often has been tested most, so it gains little.
+    auto weights =
+        llvm::map_to_vector(affinity->values(), [](double closeness) {
+          return std::pow(closeness, 0.25);
+        });
+    double sum = llvm::sum_of(weights);
+    for (auto [pass, weight] : llvm::zip(affinity->keys(), weights))
+      entry->second[pass] += static_cast<float>(share * weight / sum);
+  }
+  return entry->second;
 }
 
 PassStep PipelineMutator::newStep(OperationName subject, Random &random) {
-  size_t roll = random.below(20);
-  const Affinity *affinity = roll < 7 ? &byOp[subject]
-                             : roll < 13
-                                 ? &byDialect[subject.getDialectNamespace()]
-                             : roll < 19 ? &general
-                                         : &all;
-  if (affinity->empty())
-    affinity = general.empty() ? &all : &general;
-  auto entries = affinity->getArrayRef();
-  auto weightOf = [&](size_t at) {
-    auto [pass, closeness] = entries[at];
-    Tally pairing = pairingOf(subject, pass);
-    // What the seeds pair often has been tested most, so it gains little.
-    return std::sqrt(std::sqrt(closeness)) * (pairing.hits + 0.4) /
-           (pairing.tries + 1) * context.scores.factor(passes[pass].arm);
-  };
-  size_t index = entries[random.weighted(entries.size(), weightOf)].first;
+  ArrayRef<float> chances = chancesFor(subject);
+  std::vector<double> promises = prospects.ofAllPasses(subject);
+  size_t index = random.weighted(passes.size(), [&](size_t pass) {
+    return chances[pass] * promises[pass] * std::sqrt(promises[pass]) *
+           context.scores.factor(passes[pass].arm);
+  });
   PassStep step{PassCatalog::get().passes()[index].name, {}, {}};
   while (random.oneIn(2) && step.options.size() < 4)
     mutateOptions(step, random);
@@ -221,11 +235,12 @@ std::optional<PassStep> PipelineMutator::otherStep(ModuleOp module,
   for (int attempt = 0; attempt < 3 && !all.empty(); ++attempt) {
     PassStep step = newStep(subject, random);
     place(step, module, random);
-    Tally pairing = pairingOf(subject, *PassCatalog::get().indexOf(step.name));
+
     if (!step.nest.empty() && !llvm::is_contained(tried, step) &&
-        step.name != kScriptPass &&
-        random.fraction() * (pairing.tries + 1) < pairing.hits + 1)
-      return step;
+        step.name != kScriptPass)
+      return 0.5 + random.fraction() < prospectOf(step, subject)
+                 ? std::optional(step)
+                 : std::nullopt;
   }
   return std::nullopt;
 }
