@@ -25,7 +25,7 @@ timed() {
 first_mutant() {
   rm -rf "$2/workers"
   "$mlirfuzz" run "${@:3}" --no-reduce --out "$2" >run.log 2>&1 &
-  timed "$1" timeout 600 sh -c "until grep -qs from-seed $2/workers/*.json; do sleep 0.05; done"
+  timed "$1" timeout 600 sh -c "until grep -qsE 'from-(seed|corpus)' $2/workers/*.json; do sleep 0.05; done"
   kill $!
   wait $!
 }
@@ -59,20 +59,40 @@ pile() {
 
 size() { echo "$(find "$1/corpus" -type f | wc -l) inputs, $(find "$1/findings" -name finding.json | wc -l) findings"; }
 
+# sum OPS: a program that -canonicalize changes, so that its results are compared.
+sum() {
+  awk -v ops="$1" 'BEGIN {
+    print "// RUN: mlir-opt %s -canonicalize"
+    print "func.func @f(%v0: i32, %n: i32) -> i32 {\n%zero = arith.constant 0 : i32"
+    for (i = 1; i < ops; i++)
+      print "%v" i " = arith." (i % 2 ? "xori" : "addi") " %v" i - 1 ", " (i % 5 ? "%n" : "%zero") " : i32"
+    print "return %v" ops - 1 " : i32\n}"
+  }' >"sum-$1.mlir"
+}
+
 first_mutant "first mutant, passes" small passes
+for target in wrong-code llvm-export llvm-import spirv-serializer cpp-export wasm-import; do
+  first_mutant "first mutant, $target" "$target" "$target"
+done
 first_mutant "first mutant, all targets" all
 for ops in 10 5000; do
   module $ops
   timed "replay, $ops ops" "$mlirfuzz" replay $ops.mlir
   timed "reduce, $ops ops" "$mlirfuzz" reduce $ops.mlir -o reduced.mlir
   echo "       to $(grep -c = reduced.mlir) lines with a result"
+  sum $ops
+  timed "replay with results compared, $ops ops" "$mlirfuzz" replay sum-$ops.mlir
+  timed "interpret, $ops ops" "$mlirfuzz" interpret sum-$ops.mlir
 done
 for count in 10 "$files"; do
   pile "$count"
   timed "triage, $count files" "$mlirfuzz" triage "pile-$count" --out "triaged-$count"
+  timed "regress, $count files" "$mlirfuzz" regress "triaged-$count"
 done
 for folder in small large; do
   timed "report, $(size $folder)" "$mlirfuzz" report $folder
+  timed "list" "$mlirfuzz" list $folder
+  timed "merge" "$mlirfuzz" merge $folder --out "merged-$folder"
   first_mutant "resume, $(size $folder)" $folder passes --jobs 1
   timed "minimize, $(size $folder)" "$mlirfuzz" minimize $folder
 done

@@ -51,26 +51,71 @@ Error mergeFolder(const Folder &folder, const Folder &other) {
   return mergeEdges(folder.edges(), other.edges());
 }
 
-static Expected<std::string> minimize(StringRef corpus, const Target &target) {
+namespace {
+/// What one input adds to those that have run before it in its process.
+struct Contribution {
+  /// False if it has a fault, or cannot be read.
+  bool hasRun = false;
+  std::vector<uint32_t> edges;
+
+  void fields(this auto &self, auto visit) {
+    visit("has_run", self.hasRun);
+    visit("edges", self.edges);
+  }
+};
+using Contributions = std::vector<Contribution>;
+} // namespace
+
+static std::vector<std::string> shortestFirst(StringRef corpus) {
   std::vector<std::pair<uint64_t, std::string>> files;
   for (const std::string &file : listFolder(corpus))
     std::ignore = fs::file_size(file, files.emplace_back(0, file).first);
   llvm::sort(files);
+  return {std::from_range, llvm::make_second_range(files)};
+}
 
+/// Runs each `stride`th of `files`.
+static Contributions runShare(const Target &target, ArrayRef<std::string> files,
+                              size_t stride) {
   Runner runner(target);
   std::vector<bool> seen(coverageCounters().size());
-  size_t kept = 0;
-  for (const std::string &file : llvm::make_second_range(files)) {
-    Expected<std::string> input = readFile(file);
+  Contributions all;
+  for (size_t index = 0; index < files.size(); index += stride) {
+    Expected<std::string> input = readFile(files[index]);
     if (!input)
       reportDamage(input.takeError(), "it stays, and can be deleted");
     RunResult result =
         input ? runner.run(*input) : RunResult{RunResult::Unknown};
-    bool stays = result.type != RunResult::NoFault;
-    for (Feature feature : result.features) {
-      stays |= !seen[edgeOf(feature)];
-      seen[edgeOf(feature)] = true;
-    }
+    Contribution &added = all.emplace_back(result.type == RunResult::NoFault);
+    for (Feature feature : result.features)
+      if (!seen[edgeOf(feature)]) {
+        seen[edgeOf(feature)] = true;
+        added.edges.push_back(edgeOf(feature));
+      }
+  }
+  return all;
+}
+
+static Expected<std::string> minimize(StringRef corpus, const Target &target,
+                                      unsigned jobs) {
+  std::vector<std::string> files = shortestFirst(corpus);
+  // A runner takes as long to start as a hundred inputs take to run.
+  size_t shares = std::clamp<size_t>(files.size() / 100, 1, jobs);
+  auto results = mapInProcesses<Contributions>(
+      {shares, jobs, ""}, [&](size_t share) -> Expected<Contributions> {
+        return runShare(target, ArrayRef(files).drop_front(share), shares);
+      });
+  if (!results)
+    return results.takeError();
+
+  // An edge that is new among all inputs was new in its share too.
+  llvm::DenseSet<uint32_t> seen;
+  size_t kept = 0;
+  for (auto [index, file] : llvm::enumerate(files)) {
+    const Contribution &added = (*results)[index % shares][index / shares];
+    size_t before = seen.size();
+    seen.insert_range(added.edges);
+    bool stays = !added.hasRun || seen.size() > before;
     kept += stays;
     if (std::error_code code = stays ? std::error_code() : fs::remove(file))
       return llvm::createFileError(file, code);
@@ -80,18 +125,17 @@ static Expected<std::string> minimize(StringRef corpus, const Target &target) {
 
 Expected<std::vector<std::string>> minimizeCorpus(const Folder &folder,
                                                   unsigned jobs) {
-  std::vector<std::string> names = folder.corpusTargets();
-  return mapInProcesses<std::string>(
-      {names.size(), jobs, "Minimizing corpora"},
-      [&](size_t index) -> Expected<std::string> {
-        const Target *target = findTarget(names[index]);
-        Expected<std::string> line =
-            target ? minimize(folder.corpus(names[index]), *target)
-                   : std::string("not a target of this build; all inputs stay");
-        if (!line)
-          return line;
-        return names[index] + ": " + *line;
-      });
+  std::vector<std::string> lines;
+  for (const std::string &name : folder.corpusTargets()) {
+    const Target *target = findTarget(name);
+    Expected<std::string> line =
+        target ? minimize(folder.corpus(name), *target, jobs)
+               : std::string("not a target of this build; all inputs stay");
+    if (!line)
+      return line.takeError();
+    lines.push_back(name + ": " + *line);
+  }
+  return lines;
 }
 
 } // namespace mlirfuzz

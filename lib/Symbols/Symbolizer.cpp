@@ -1,5 +1,6 @@
 #include "mlirfuzz/Symbols/Symbolizer.h"
 
+#include "LazySymbolizer.h"
 #include "mlirfuzz/Support/Installation.h"
 #include "mlirfuzz/Symbols/EdgeSources.h"
 #include "mlirfuzz/Symbols/Prebuilt.h"
@@ -29,13 +30,24 @@ static std::string libraryAt(StringRef module, uintptr_t address) {
   return sources ? withinRepository(sources->libraryAt(address)).str() : "";
 }
 
+static std::optional<llvm::DIInliningInfo> symbolize(StringRef module,
+                                                     uint64_t address) {
+  // Only this one finds debug information in other files.
+  static llvm::symbolize::LLVMSymbolizer general;
+  if (module != programPath())
+    return llvm::expectedToOptional(
+        general.symbolizeInlinedCode(module, {address}));
+  static std::optional<LazySymbolizer> own =
+      llvm::expectedToOptional(LazySymbolizer::open(module));
+  return own ? std::optional(own->framesAt(address)) : std::nullopt;
+}
+
 std::vector<Frame> DebugInfoReader::framesAt(StringRef address) {
-  static llvm::symbolize::LLVMSymbolizer symbolizer;
+
   auto [module, offsetText] = address.rsplit('+');
   uint64_t offset = 0;
   offsetText.getAsInteger(0, offset);
-  auto info = llvm::expectedToOptional(
-      symbolizer.symbolizeInlinedCode(module, {offset}));
+  std::optional<llvm::DIInliningInfo> info = symbolize(module, offset);
   auto known = [](const std::string &text) {
     return text == llvm::DILineInfo::BadString ? "" : text;
   };
