@@ -12,39 +12,28 @@
 using namespace mlirfuzz;
 using testing::HasSubstr;
 
-static auto inputOf(StringRef text) {
-  return std::make_shared<Frontier::Parent>(text.str());
-}
-
 /// How many of 1,000 picks are `input`.
-static int picksOf(const Frontier &frontier, StringRef input) {
+static int picksOf(RareCrashes &crashes, StringRef input) {
   Random random(1);
-  return llvm::count_if(llvm::seq(1000), [&](int) {
-    return frontier.pick(random)->input == input;
-  });
+  return llvm::count_if(llvm::seq(1000),
+                        [&](int) { return crashes.pick(random) == input; });
 }
 
-TEST(Frontier, PicksForTheRarestFeature) {
-  Frontier frontier(2);
-  Random random(1);
-  EXPECT_FALSE(frontier.pick(random));
-
-  auto common = inputOf("common"), rare = inputOf("rare");
+TEST(RareCrashes, PickTheShortestInputOfTheRarest) {
+  RareCrashes crashes;
+  EXPECT_EQ(picksOf(crashes, ""), 1000);
   for (uint32_t count = 0; count < 10; ++count)
-    EXPECT_EQ(frontier.count(0, common), count);
-  frontier.count(1, rare);
-  EXPECT_GT(picksOf(frontier, "rare"), 950);
+    EXPECT_EQ(crashes.count(0, "common"), count);
+  for (StringRef input : {"rare, long", "rare", "rare, longer"})
+    crashes.count(1, input);
+  EXPECT_GT(picksOf(crashes, "rare"), 950);
 
-  // A parent that has had its time gives way, even if its feature stays rare.
-  rare->seconds = 1;
-  EXPECT_GT(picksOf(frontier, "common"), 950);
-}
-
-TEST(Frontier, KeepsTheShortestInput) {
-  Frontier frontier(1);
-  for (StringRef input : {"long", "x", "longer"})
-    frontier.count(0, inputOf(input));
-  EXPECT_EQ(picksOf(frontier, "x"), 1000);
+  // A parent that has had its time gives way, even if its crash stays rare.
+  Random random(1);
+  while (crashes.pick(random) != "rare") {
+  }
+  crashes.charge(1);
+  EXPECT_GT(picksOf(crashes, "common"), 950);
 }
 
 TEST(Strikes, RefuseOnlyTheParentThatKeepsFailing) {
@@ -82,22 +71,20 @@ TEST(Runner, SaysWhatThePassesHaveDone) {
   RunResult lowered = run(runner, "-lower-affine");
   EXPECT_TRUE(lowered.made.contains("scf.for"));
   EXPECT_FALSE(lowered.made.contains("func.call"));
-  EXPECT_FALSE(lowered.matches.empty());
 
   RunResult unchanged = run(runner, "-convert-scf-to-cf");
   EXPECT_EQ(unchanged.stage, Stage::Done);
   EXPECT_TRUE(unchanged.made.hashes().empty());
-  EXPECT_TRUE(unchanged.matches.empty());
 }
 
 TEST(Runner, GoesOnOnlyFromTheSameBodyAndPasses) {
   Runner runner(kPasses);
   StringRef both = "-lower-affine -convert-scf-to-cf";
-  uint32_t matchOfFirst = run(runner, "-lower-affine").matches.at(0);
+  run(runner, "-lower-affine");
   RunResult chained = run(runner, both);
   EXPECT_TRUE(chained.made.contains("cf.br"));
-  // The first pass has not run again, so its patterns have not been tried.
-  EXPECT_THAT(chained.matches, testing::Not(testing::Contains(matchOfFirst)));
+  // The first pass, which makes this constant, has not run again.
+  EXPECT_FALSE(chained.made.contains("arith.constant"));
 
   run(runner, "-lower-affine");
   EXPECT_FALSE(run(runner, "-cse -convert-scf-to-cf").made.contains("cf.br"));
@@ -107,30 +94,22 @@ TEST(Runner, GoesOnOnlyFromTheSameBodyAndPasses) {
   EXPECT_EQ(run(runner, both, "no IR").stage, Stage::Parse);
 }
 
-TEST(Guide, PicksCrashesAndTheSeedsOfWhatIsRare) {
-  for (bool usesCoverage : {true, false}) {
-    Scoreboard scores;
-    Guide guide(kPasses, scores, usesCoverage);
-    Seed seed{{Format::Text, {}, "seed\n"}};
-    StringRef mutant = "// RUN: mlir-opt %s -cse\nmutant\n";
-    EXPECT_EQ(guide.learn(mutant, &seed, {.matches = {7}}, {}) > 0,
-              usesCoverage);
-    EXPECT_EQ(guide.learn(mutant, &seed, {.matches = {7}}, {}), 0);
-    EXPECT_GT(guide.learn("crash", &seed,
-                          {RunResult::Crash, {1, 0}, Stage::Pass}, {}),
-              1);
-    EXPECT_GT(guide.learn("invalid", &seed,
-                          {RunResult::Crash, {2, 0}, Stage::Verify}, {}),
-              1);
+TEST(Guide, PicksOnlyCrashesOfValidInputs) {
+  Scoreboard scores;
+  Guide guide(scores);
+  EXPECT_EQ(guide.learn("dull", {}, {}), 0);
+  EXPECT_EQ(guide.learn("new", {}, {.isNewCoverage = true}), 1);
+  RunResult crash{RunResult::Crash, {1, 0}, Stage::Pass};
+  double first = guide.learn("crash", crash, {});
+  EXPECT_GT(first, guide.learn("crash again", crash, {}));
+  EXPECT_EQ(first, guide.learn("invalid",
+                               {RunResult::Crash, {2, 0}, Stage::Verify}, {}));
 
-    Random random(1);
-    std::set<std::string> picked, wanted = {"", "crash"};
-    for (int count = 0; count < 100; ++count)
-      picked.emplace(guide.pick(random));
-    if (usesCoverage)
-      wanted.insert("// RUN: mlir-opt %s -cse\nseed\n");
-    EXPECT_EQ(picked, wanted);
-  }
+  Random random(1);
+  std::set<std::string> picked;
+  for (int count = 0; count < 100; ++count)
+    picked.emplace(guide.pick(random));
+  EXPECT_THAT(picked, testing::ElementsAre("", "crash"));
 }
 
 TEST(Prospects, PassFromAnOpToItsDialect) {

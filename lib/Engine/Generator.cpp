@@ -71,7 +71,7 @@ public:
   }
   std::string vary(StringRef parent, uint64_t randomSeed, bool shrinks) {
     Random random = begin(randomSeed);
-    counts->seed = nullptr;
+
     Case start =
         llvm::expectedToOptional(target.decode(parent)).value_or(Case());
     strikes.setParent(start.body);
@@ -86,8 +86,6 @@ public:
   /// Keeps of the pipeline of a seed what this campaign may run.
   std::string restrict(Case testCase) const;
   const SeedPool &getSeeds() const { return seeds; }
-  /// What the last mutant was made of; null if that was no seed.
-  const Seed *lastSeed() const { return counts->seed; }
 
   bool recover() override { return workspace.recover(); }
   std::string salvage() override { return encode(mutator->salvage()); }
@@ -120,7 +118,6 @@ private:
 
   struct SeedCounts {
     size_t swept, mutated;
-    const Seed *seed;
   };
   Shared<SeedCounts> counts;
 };
@@ -210,7 +207,7 @@ std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
                      corpusArm, random);
   const Seed *seed = wantsSeed ? pickSeed(random) : nullptr;
   counts->mutated += seed != nullptr;
-  counts->seed = seed;
+
   if (!seed)
     scores.use(corpusArm);
   Case chosen = seed ? seed->testCase : start.value_or(Case());
@@ -227,7 +224,7 @@ Generator::Generator(const Target &target, const Settings &settings,
                                                 mutating->getSeeds(), scores)
                    : nullptr),
       guide(!aim && target.choosesPasses() && settings.isWorker()
-                ? std::make_unique<Guide>(target, scores, settings.feedback)
+                ? std::make_unique<Guide>(scores)
                 : nullptr),
       sandbox({.detail = CrashDetail::Salvage, .setUpMayCrash = true},
               [this]() -> Mutating & { return mutating->warmUp(); }) {}
@@ -238,13 +235,9 @@ void Generator::learn(StringRef input, const RunResult &result,
                       const Feedback &feedback) {
   scores.settle(feedback);
   mutating->strikes.count(feedback.isKnownFault);
+  double novelty = guide ? guide->learn(input, result, feedback) : 0;
   // Engines also run inputs of their own.
-  bool isLatest = llvm::xxh3_64bits(input) == latest->hash;
-  double novelty =
-      guide ? guide->learn(input, isLatest ? mutating->lastSeed() : nullptr,
-                           result, feedback)
-            : 0;
-  if (isLatest)
+  if (llvm::xxh3_64bits(input) == latest->hash)
     latest->reaction = {result.made, novelty,
                         std::min(feedback.seconds, now() - latest->madeAt)};
 }

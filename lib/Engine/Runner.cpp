@@ -110,7 +110,7 @@ RunResult Runner::Running::run(StringRef input) {
     if (!target.pipeline)
       recent.add(*testCase, {}, root);
     if (target.choosesPasses() && !aim)
-      watch.emplace(root, result);
+      watch.emplace(root);
     if (!skipsClearing)
       llvm::fill(coverageCounters(), 0);
     watchReturnedFrames(true);
@@ -118,7 +118,9 @@ RunResult Runner::Running::run(StringRef input) {
   auto afterPasses = [&](mlir::Operation *root) {
     result.wantsAudit = !target.checksResults && steps.size() == 1 &&
                         bringsUndeclaredDialect(steps[0], before, root);
-    if (watch && watch->compareWith(root))
+    if (watch)
+      result.made = watch->madeIn(root);
+    if (!result.made.hashes().empty())
       recent.add(*testCase, steps, root);
   };
   if (!target.passesUnderTest || aim)
@@ -131,7 +133,7 @@ RunResult Runner::Running::run(StringRef input) {
        .beforePasses = beforePasses,
        .afterPasses = afterPasses,
        .scrutiny = target.checksResults ? Scrutiny::Quick : Scrutiny::None});
-  watch.reset();
+
   result.wasCompared = outcome.results.agreements ||
                        (outcome.fault && outcome.fault->isWrongCode());
   result.stage = outcome.stage;

@@ -47,7 +47,7 @@ static llvm::hash_code classOfSource(Value value) {
                                                     : nullptr);
 }
 
-void forEachTypeTrait(Operation *op, function_ref<void(uint64_t)> take) {
+static void forEachTypeTrait(Operation *op, function_ref<void(uint64_t)> take) {
   auto addType = [&](char side, Type type) {
     if (!type)
       return;

@@ -182,7 +182,7 @@ bool Workspace::recover() {
   eraseHandlersAfter(mlirContext.getDiagEngine(), lastHandler);
   takeRefusal();
   rewriteHook = nullptr;
-  patternObserver = nullptr;
+
   return std::exchange(probe(), {Stage::Done}).stage != Stage::Setup;
 }
 

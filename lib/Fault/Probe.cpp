@@ -61,8 +61,7 @@ static void watchPass(function_ref<void()> run, StringRef name) {
 static void watchPattern(function_ref<void()> run,
                          const tracing::Action &action) {
   auto *op = cast<Operation *>(action.getContextIRUnits().front());
-  if (patternObserver)
-    patternObserver(*op, action);
+
   Probe &current = probe();
   if (!current.pattern)
     current.op = "";

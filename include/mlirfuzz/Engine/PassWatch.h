@@ -1,37 +1,29 @@
-// What the passes do with an input, as far as edges do not show it. This also
-// sees into code that is not instrumented.
+// Which ops the passes have made of an input.
 
 #ifndef MLIRFUZZ_ENGINE_PASSWATCH_H
 #define MLIRFUZZ_ENGINE_PASSWATCH_H
 
-#include "mlirfuzz/Engine/Runner.h"
+#include "mlirfuzz/Mutate/Reaction.h"
 
 #include "mlir/IR/OperationSupport.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace mlirfuzz {
 
-/// Watches from its making until its end, and writes into a RunResult.
 class PassWatch {
 public:
-  PassWatch(mlir::Operation *input, RunResult &result);
-  PassWatch(const PassWatch &) = delete;
-  ~PassWatch();
+  explicit PassWatch(mlir::Operation *input)
+      : before(censusOf(input)), fingerprint(input) {}
 
-  /// Returns whether `output` is worth a further pass.
-  bool compareWith(mlir::Operation *output);
-
-  /// Notes a pattern that is about to be tried on `op`.
-  void operator()(mlir::Operation &op, const mlir::tracing::Action &action);
+  /// See Reaction::made. None unless `output` is worth a further pass.
+  OpNames madeIn(mlir::Operation *output) const;
 
 private:
   using Census = llvm::SmallMapVector<mlir::OperationName, unsigned, 16>;
   static Census censusOf(mlir::Operation *root);
 
-  RunResult &result;
   Census before;
   mlir::OperationFingerPrint fingerprint;
-  llvm::SmallDenseSet<uint32_t, 64> seen;
 };
 
 } // namespace mlirfuzz

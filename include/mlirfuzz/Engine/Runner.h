@@ -40,10 +40,7 @@ struct RunResult {
   std::vector<Feature> features;
   /// With an aim: see Traits.h.
   std::vector<uint64_t> traits;
-  /// The rest is for a target that chooses its passes. A match is a hash of a
-  /// pattern, and of a trait of an op that it was tried on.
-  std::vector<uint32_t> matches;
-  /// See Reaction.
+  /// For a target that chooses its passes: see Reaction.
   OpNames made;
 
   bool hasFault() const { return type != NoFault && type != Unknown; }
@@ -57,7 +54,7 @@ struct RunResult {
     visit("ops", self.ops);
     visit("features", self.features);
     visit("traits", self.traits);
-    visit("matches", self.matches);
+
     visit("made", self.made);
   }
 };

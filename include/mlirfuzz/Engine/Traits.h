@@ -10,10 +10,6 @@
 
 namespace mlirfuzz {
 
-/// Gives `take` a hash for each coarse fact about the types of `op`. That is
-/// safe even in the middle of a rewrite.
-void forEachTypeTrait(mlir::Operation *op, function_ref<void(uint64_t)> take);
-
 /// A hash for each coarse fact about the `ops` under `root`, such as "operand 1
 /// of scf.for is the constant 0". If `ops` is empty, about all ops
 /// without regard to their names.

@@ -61,11 +61,6 @@ inline function_ref<void(mlir::Operation &op,
                          function_ref<void()> run)>
     rewriteHook;
 
-/// If set, it is told of each pattern that is about to be tried on an op.
-inline function_ref<void(mlir::Operation &op,
-                         const mlir::tracing::Action &pattern)>
-    patternObserver;
-
 /// From now on, the probe shows each fold.
 void probeFolds();
 
