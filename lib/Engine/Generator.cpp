@@ -71,7 +71,6 @@ public:
   }
   std::string vary(StringRef parent, uint64_t randomSeed, bool shrinks) {
     Random random = begin(randomSeed);
-
     Case start =
         llvm::expectedToOptional(target.decode(parent)).value_or(Case());
     strikes.setParent(start.body);
@@ -207,7 +206,6 @@ std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
                      corpusArm, random);
   const Seed *seed = wantsSeed ? pickSeed(random) : nullptr;
   counts->mutated += seed != nullptr;
-
   if (!seed)
     scores.use(corpusArm);
   Case chosen = seed ? seed->testCase : start.value_or(Case());
@@ -218,7 +216,6 @@ std::string Generator::Mutating::next(StringRef parent, uint64_t randomSeed) {
 Generator::Generator(const Target &target, const Settings &settings,
                      const Aim *aim)
     : target(target), isStructured(settings.structured),
-
       mutating(std::make_unique<Mutating>(target, settings, aim, scores)),
       steering(aim ? std::make_unique<Steering>(*aim, target,
                                                 mutating->getSeeds(), scores)

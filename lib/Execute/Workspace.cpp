@@ -182,7 +182,6 @@ bool Workspace::recover() {
   eraseHandlersAfter(mlirContext.getDiagEngine(), lastHandler);
   takeRefusal();
   rewriteHook = nullptr;
-
   return std::exchange(probe(), {Stage::Done}).stage != Stage::Setup;
 }
 

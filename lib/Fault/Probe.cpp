@@ -61,7 +61,6 @@ static void watchPass(function_ref<void()> run, StringRef name) {
 static void watchPattern(function_ref<void()> run,
                          const tracing::Action &action) {
   auto *op = cast<Operation *>(action.getContextIRUnits().front());
-
   Probe &current = probe();
   if (!current.pattern)
     current.op = "";

@@ -43,7 +43,6 @@ static std::optional<llvm::DIInliningInfo> symbolize(StringRef module,
 }
 
 std::vector<Frame> DebugInfoReader::framesAt(StringRef address) {
-
   auto [module, offsetText] = address.rsplit('+');
   uint64_t offset = 0;
   offsetText.getAsInteger(0, offset);

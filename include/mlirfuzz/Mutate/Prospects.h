@@ -19,7 +19,6 @@ namespace mlirfuzz {
 class Prospects {
 public:
   /// `context` has loaded its dialects. Passes are numbers below `passCount`.
-
   /// An estimate rests on about the last `memory` runs.
   Prospects(mlir::MLIRContext &context, size_t passCount, float memory);
 
